@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "ldpc/code.hpp"
+#include "ldpc/llr.hpp"
+#include "ldpc/options.hpp"
+#include "ldpc/status.hpp"
+
+namespace ldpc {
+
+/// Decodes batches of frames of one code. Construction compiles and allocates; decoding does
+/// neither. One thread at a time may use a decoder.
+///
+/// A frame is `code.sent()` LLRs, and frames lie back to back. A frame that does not converge is
+/// a status, not an exception. `status` is empty, or holds one entry for each frame.
+class LDPC_API Decoder {
+ public:
+  /// Throws InputError for bad options, and BackendError if the back end is unavailable.
+  explicit Decoder(const Code& code, const DecoderOptions& options = {},
+                   const Execution& execution = {});
+  Decoder(Decoder&& other) noexcept;
+  Decoder& operator=(Decoder&& other) noexcept;
+  ~Decoder();
+
+  /// For Output::info and Output::codeword: `packed_size(output_size())` bytes a frame.
+  void decode(LlrSpan llrs, std::span<std::uint8_t> bits, std::span<FrameStatus> status = {});
+  /// For Output::llr: `output_size()` floats a frame.
+  void decode(LlrSpan llrs, std::span<float> posteriors, std::span<FrameStatus> status = {});
+
+  /// Enqueues decoding on a CUDA stream (a `cudaStream_t`) and returns at once. All pointers are
+  /// device memory, laid out as for `decode`; `status` may be null. Needs the "cuda" back end.
+  void decode_device(LlrSpan llrs, void* output, FrameStatus* status, void* stream);
+
+  /// Host memory that this decoder copies fastest: pinned on a GPU back end, else ordinary.
+  /// It may outlive the decoder.
+  [[nodiscard]] std::shared_ptr<void> allocate_host(std::size_t bytes);
+
+  [[nodiscard]] const Code& code() const;
+  /// Bits or posteriors in a frame of output.
+  [[nodiscard]] std::size_t output_size() const;
+  /// The back end in use, in the form that Execution::backend takes.
+  [[nodiscard]] std::string backend() const;
+  /// Frames a call at which the back end is near its full speed.
+  [[nodiscard]] std::size_t preferred_batch() const;
+
+ private:
+  friend struct DecoderAccess;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace ldpc

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ldpc/export.h"
+
+namespace ldpc {
+
+struct DeviceInfo {
+  /// The name that Execution::backend takes.
+  std::string backend;
+  bool available = false;
+  /// What the device is, or why it is unavailable.
+  std::string description;
+};
+
+/// Every back end and device, with the missing ones.
+LDPC_API std::vector<DeviceInfo> devices();
+
+}  // namespace ldpc

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace ldpc {
+
+enum class Rule { min_sum, n_best, sum_product };
+enum class Schedule { layered, flooding };
+enum class Arithmetic { i16, i8, f32 };
+
+/// What a decoder returns for each frame.
+enum class Output {
+  info,      ///< the k message bits, packed
+  codeword,  ///< all n bits, packed
+  llr        ///< all n posteriors as floats, in the caller's units and sign
+};
+
+/// The options that decide the result. Equal options give equal bits on every back end.
+struct DecoderOptions {
+  Rule rule = Rule::min_sum;
+  /// How many magnitudes `n_best` keeps, from 2 to 32.
+  int best = 3;
+  Schedule schedule = Schedule::layered;
+  /// `sum_product` always runs in `f32`.
+  Arithmetic arithmetic = Arithmetic::i16;
+  /// From 0, which gives the hard decisions and their status, to 65535.
+  int iterations = 25;
+  bool early_stop = true;
+  /// Message scale, and offset in LLR units. By default both are tuned for the code; giving one
+  /// makes the other neutral.
+  std::optional<float> scale = std::nullopt;
+  std::optional<float> offset = std::nullopt;
+  /// LLR units per integer step. By default each float frame is scaled by its own median, unless
+  /// an offset is given, which makes the step 0.25.
+  std::optional<float> llr_step = std::nullopt;
+  /// Decodes the frames that failed again, with this rule and its tuned settings.
+  std::optional<Rule> retry = std::nullopt;
+  /// A positive LLR means bit 1, in and out.
+  bool positive_is_one = false;
+  Output output = Output::info;
+};
+
+/// Ways to find the signs and smallest magnitudes of a min-sum check. All give the same bits.
+enum class Variant { automatic, conditional, ternary, bit_twiddle, min_max, tree };
+
+/// The options that decide the speed, and never the result.
+struct Execution {
+  /// "auto", "cuda[:N]", "opencl[:N]", "cpu[:ISA]" or "reference". A named one never falls back.
+  std::string backend = "auto";
+  /// CPU threads; 0 means all cores.
+  int threads = 1;
+  Variant variant = Variant::automatic;
+  /// Frames expected in a call, or 0 if unknown. A hint: calls of any size work.
+  std::size_t batch = 0;
+  /// Frames expected in all, or 0 if unbounded. A short job skips a compile that it can't repay.
+  std::size_t total_frames = 0;
+};
+
+}  // namespace ldpc

@@ -1,0 +1,91 @@
+// One spelling for CUDA C++ and OpenCL C 1.2. Kernels keep to what both accept: C99 with no
+// templates, references, vector types or recursion.
+#pragma once
+
+#ifdef __OPENCL_VERSION__
+
+#pragma OPENCL FP_CONTRACT OFF
+
+typedef char i8;
+typedef uchar u8;
+typedef ushort u16;
+typedef uint u32;
+typedef ulong u64;
+
+#define KERNEL __kernel void
+#define INLINE static inline __attribute__((always_inline))
+// Qualifiers of pointers, and of a constant table at file scope.
+#define GLOBAL __global
+#define SHARED __local
+#define CONSTANT __constant
+// Declares shared memory of a fixed size, at the top of a kernel.
+#define SHARED_ARRAY(type, name, size) __local type name[size]
+// A kernel whose shared memory is sized at launch ends its parameters with the first of these, with
+// no comma before it, and starts with the second.
+#define DYNAMIC_SHARED_PARAMETER(name) , __local u32* name
+#define DYNAMIC_SHARED(name)
+
+#define THREAD_INDEX ((u32)get_local_id(0))
+#define THREAD_COUNT ((u32)get_local_size(0))
+#define BLOCK_INDEX ((u32)get_group_id(0))
+#define BLOCK_COUNT ((u32)get_num_groups(0))
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+// On u32 in global or shared memory. Each returns the old value.
+#define ATOMIC_ADD atomic_add
+#define ATOMIC_OR atomic_or
+#define ATOMIC_XOR atomic_xor
+
+INLINE u32 float_bits(float value) { return as_uint(value); }
+INLINE float bits_float(u32 bits) { return as_float(bits); }
+INLINE u32 multiply_high(u32 a, u32 b) { return mul_hi(a, b); }
+INLINE u32 count_ones(u32 bits) { return popcount(bits); }
+INLINE u32 leading_zeros(u32 bits) { return clz(bits); }
+INLINE float load_half(GLOBAL const u16* at) { return vload_half(0, (GLOBAL const half*)at); }
+
+#else
+
+typedef signed char i8;
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned int u32;
+typedef unsigned long long u64;
+
+#define KERNEL extern "C" __global__ void
+#define INLINE static __device__ __forceinline__
+#define GLOBAL
+#define SHARED
+#define CONSTANT static __device__ const
+#define SHARED_ARRAY(type, name, size) __shared__ type name[size]
+#define DYNAMIC_SHARED_PARAMETER(name)
+#ifndef DYNAMIC_SHARED
+#define DYNAMIC_SHARED(name) extern __shared__ u32 name[]
+#endif
+
+#define THREAD_INDEX threadIdx.x
+#define THREAD_COUNT blockDim.x
+#define BLOCK_INDEX blockIdx.x
+#define BLOCK_COUNT gridDim.x
+#define BARRIER() __syncthreads()
+
+#define ATOMIC_ADD atomicAdd
+#define ATOMIC_OR atomicOr
+#define ATOMIC_XOR atomicXor
+
+INLINE u32 float_bits(float value) { return __float_as_uint(value); }
+INLINE float bits_float(u32 bits) { return __uint_as_float(bits); }
+INLINE u32 multiply_high(u32 a, u32 b) { return __umulhi(a, b); }
+INLINE u32 count_ones(u32 bits) { return __popc(bits); }
+INLINE u32 leading_zeros(u32 bits) { return __clz(bits); }
+#ifdef __CUDA_ARCH__
+INLINE float load_half(const u16* at) {
+  float value;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(*at));
+  return value;
+}
+#endif
+
+#endif
+
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")

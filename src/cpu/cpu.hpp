@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "ldpc/devices.hpp"
+#include "plan/engine.hpp"
+
+namespace ldpc::cpu {
+
+/// One entry for each instruction set that was built, best first, named "cpu:ISA".
+std::vector<DeviceInfo> devices();
+
+/// An empty `isa` means the best one. Throws InputError for an unknown one, and BackendError for
+/// one that this processor lacks.
+std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution,
+                                    std::string_view isa);
+
+}  // namespace ldpc::cpu

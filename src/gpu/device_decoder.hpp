@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "gpu/runtime.hpp"
+#include "plan/engine.hpp"
+
+namespace ldpc::gpu {
+
+/// As Batch, in device memory.
+struct DeviceBatch {
+  LlrFormat format = LlrFormat::f32;
+  Pointer llrs = {};
+  std::size_t frames = 0;
+  Pointer output = {};
+  Pointer status = {};
+};
+
+/// Decodes frames that are on the device: the front end, then the best kernel for the plan. Calls
+/// share scratch memory, so they must not overlap on the device.
+class DeviceDecoder {
+ public:
+  DeviceDecoder(std::shared_ptr<Device> device, const Plan& plan, const Execution& execution);
+  ~DeviceDecoder();
+
+  [[nodiscard]] EngineInfo info() const;
+  void enqueue(Queue& queue, const DeviceBatch& batch);
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace ldpc::gpu

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "ldpc/llr.hpp"
+#include "ldpc/options.hpp"
+#include "ldpc/status.hpp"
+#include "plan/plan.hpp"
+
+namespace ldpc {
+
+/// Frames back to back, their sizes already checked. No pointer need be aligned beyond its type.
+struct Batch {
+  LlrFormat format = LlrFormat::f32;
+  const void* llrs = nullptr;
+  std::size_t frames = 0;
+  /// `Plan::output_bytes()` a frame.
+  void* output = nullptr;
+  /// Null if the caller wants none.
+  FrameStatus* status = nullptr;
+};
+
+struct EngineInfo {
+  /// As Execution::backend takes it, such as "cpu:avx2" or "cuda:0".
+  std::string backend;
+  /// Which of the back end's kernels runs, such as "lanes-along-z" or "specialised".
+  std::string kernel;
+  /// Never `automatic`.
+  Variant variant = Variant::conditional;
+  /// Frames a call at which the engine is near its full speed.
+  std::size_t preferred_batch = 1;
+};
+
+/// A back end's decoder for one plan.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  [[nodiscard]] virtual EngineInfo info() const = 0;
+  virtual void decode(const Batch& batch) = 0;
+  /// Takes device pointers and a CUDA stream. By default throws BackendError.
+  virtual void decode_device(const Batch& batch, void* stream);
+  /// Host memory that the engine copies fastest. By default, ordinary memory.
+  virtual std::shared_ptr<void> allocate_host(std::size_t bytes);
+};
+
+}  // namespace ldpc
