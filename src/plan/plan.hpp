@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "code/graph.hpp"
@@ -54,6 +55,8 @@ struct Plan {
   std::vector<std::uint32_t> column_degrees = {};
   /// For each block column, whether it holds a bit of degree 1.
   std::vector<bool> is_leaf = {};
+  /// The plan for the frames that fail, or null. A host engine ignores it: see api/retry.hpp.
+  std::shared_ptr<const Plan> retry = nullptr;
 
   [[nodiscard]] const Graph& graph() const { return graph_of(code); }
   [[nodiscard]] const FrameLayout& frame() const { return frame_layout_of(code); }
@@ -63,7 +66,7 @@ struct Plan {
   }
 };
 
-/// Throws InputError for options that are out of range. `retry` is left to the caller.
+/// Throws InputError for options that are out of range.
 Plan make_plan(const Code& code, const DecoderOptions& options);
 
 }  // namespace ldpc

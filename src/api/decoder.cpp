@@ -1,0 +1,87 @@
+#include "ldpc/decoder.hpp"
+
+#include <fmt/core.h>
+
+#include "api/backends.hpp"
+#include "ldpc/error.hpp"
+
+namespace ldpc {
+
+struct Decoder::Impl {
+  Impl(const Plan& plan, const Execution& execution)
+      : code(plan.code),
+        output_size(plan.outputs.size()),
+        output_bytes(plan.output_bytes()),
+        soft(plan.output == Output::llr),
+        engine(make_engine(plan, execution)) {}
+
+  [[nodiscard]] std::size_t frames_in(LlrSpan llrs) const {
+    if (llrs.size() % code.sent() != 0) {
+      throw InputError(
+          fmt::format("{} LLRs are not a whole number of frames of {}", llrs.size(), code.sent()));
+    }
+    return llrs.size() / code.sent();
+  }
+
+  template <typename Element>
+  void decode(LlrSpan llrs, std::span<Element> output, std::span<FrameStatus> status) {
+    const std::size_t frames = frames_in(llrs);
+    if (soft != std::is_same_v<Element, float>) {
+      throw InputError(soft ? "this decoder returns posteriors, so its output must be floats"
+                            : "this decoder returns packed bits, so its output must be bytes");
+    }
+    if (output.size_bytes() != frames * output_bytes) {
+      throw InputError(fmt::format("the output holds {} {}, but {} frames need {}", output.size(),
+                                   soft ? "floats" : "bytes", frames,
+                                   frames * output_bytes / sizeof(Element)));
+    }
+    if (!status.empty() && status.size() != frames) {
+      throw InputError(fmt::format("the status holds {} entries, but there are {} frames",
+                                   status.size(), frames));
+    }
+    if (frames == 0) return;
+    engine->decode({llrs.format(), llrs.data(), frames, output.data(),
+                    status.empty() ? nullptr : status.data()});
+  }
+
+  Code code;
+  std::size_t output_size;
+  std::size_t output_bytes;
+  bool soft;
+  std::unique_ptr<Engine> engine;
+};
+
+Decoder::Decoder(const Code& code, const DecoderOptions& options, const Execution& execution)
+    : impl_(std::make_unique<Impl>(make_plan(code, options), execution)) {}
+Decoder::Decoder(Decoder&& other) noexcept = default;
+Decoder& Decoder::operator=(Decoder&& other) noexcept = default;
+Decoder::~Decoder() = default;
+
+void Decoder::decode(LlrSpan llrs, std::span<std::uint8_t> bits, std::span<FrameStatus> status) {
+  impl_->decode(llrs, bits, status);
+}
+
+void Decoder::decode(LlrSpan llrs, std::span<float> posteriors, std::span<FrameStatus> status) {
+  impl_->decode(llrs, posteriors, status);
+}
+
+void Decoder::decode_device(LlrSpan llrs, void* output, FrameStatus* status, void* stream) {
+  const std::size_t frames = impl_->frames_in(llrs);
+  if (frames > 0 && (llrs.data() == nullptr || output == nullptr)) {
+    throw InputError("the LLRs and the output must not be null");
+  }
+  impl_->engine->decode_device({llrs.format(), llrs.data(), frames, output, status}, stream);
+}
+
+std::shared_ptr<void> Decoder::allocate_host(std::size_t bytes) {
+  return impl_->engine->allocate_host(bytes);
+}
+
+const Code& Decoder::code() const { return impl_->code; }
+std::size_t Decoder::output_size() const { return impl_->output_size; }
+std::string Decoder::backend() const { return impl_->engine->info().backend; }
+std::size_t Decoder::preferred_batch() const { return impl_->engine->info().preferred_batch; }
+
+EngineInfo DecoderAccess::info(const Decoder& decoder) { return decoder.impl_->engine->info(); }
+
+}  // namespace ldpc

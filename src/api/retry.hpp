@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "plan/engine.hpp"
+
+namespace ldpc {
+
+/// A host engine that runs `first`, and then `second` on the frames that did not converge.
+std::unique_ptr<Engine> with_retry(const Plan& plan, std::unique_ptr<Engine> first,
+                                   std::unique_ptr<Engine> second);
+
+}  // namespace ldpc

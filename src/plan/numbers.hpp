@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+#include "plan/plan.hpp"
+#include "plan/tuning.hpp"
+
+namespace ldpc {
+
+/// Turns options, already checked for range, into the constants of docs/arithmetic.md. Throws
+/// InputError if they leave no room for a message.
+Numbers resolve_numbers(const DecoderOptions& options, const Tuning& tuning,
+                        std::uint32_t largest_column_degree);
+
+}  // namespace ldpc

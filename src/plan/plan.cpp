@@ -1,0 +1,111 @@
+#include "plan/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "ldpc/error.hpp"
+#include "plan/names.hpp"
+#include "plan/numbers.hpp"
+#include "plan/tuning.hpp"
+
+namespace ldpc {
+namespace {
+
+template <typename Number>
+void require_range(std::string_view name, Number value, Number low, Number high) {
+  if (!(value >= low && value <= high)) {
+    throw InputError(fmt::format("{} must be from {} to {}, not {}", name, low, high, value));
+  }
+}
+
+template <typename Enum>
+void require_known(std::string_view name, Enum value) {
+  require_range(name, static_cast<int>(value), 0, static_cast<int>(names_of(value).size()) - 1);
+}
+
+/// The options with their ranges checked and the implied arithmetic filled in.
+DecoderOptions checked(DecoderOptions options) {
+  require_known("rule", options.rule);
+  require_known("schedule", options.schedule);
+  require_known("arithmetic", options.arithmetic);
+  require_known("output", options.output);
+  require_range("iterations", options.iterations, 0, +std::numeric_limits<std::uint16_t>::max());
+  require_range("best", options.best, 2, 32);
+  if (options.scale) require_range("scale", *options.scale, 0.01F, 1.0F);
+  if (options.offset) require_range("offset", *options.offset, 0.0F, 1e6F);
+  if (options.llr_step) require_range("the LLR step", *options.llr_step, 1e-30F, 1e30F);
+  if (options.rule == Rule::sum_product) options.arithmetic = Arithmetic::f32;
+  return options;
+}
+
+void describe_columns(Plan& plan) {
+  const Graph& graph = plan.graph();
+  plan.column_degrees.assign(graph.columns, 0);
+  std::vector<std::uint32_t> gaps(graph.columns);
+  for (const Layer& layer : graph.layers) {
+    for (const Circulant& circulant : layer.circulants) ++plan.column_degrees[circulant.column];
+    if (layer.has_gap) ++gaps[layer.circulants.back().column];
+  }
+  for (std::uint32_t column = 0; column < graph.columns; ++column) {
+    const std::uint32_t degree = plan.column_degrees[column];
+    plan.is_leaf.push_back(degree == 1 || (degree == 2 && gaps[column] > 0));
+  }
+}
+
+void map_positions(Plan& plan) {
+  const Graph& graph = plan.graph();
+  std::vector<std::uint32_t> position_of_bit(graph.positions());
+  for (std::uint32_t position = 0; position < graph.positions(); ++position) {
+    position_of_bit[graph.bit_at(position)] = position;
+  }
+  plan.sources.assign(graph.positions(), source_punctured);
+  for (const std::uint32_t bit : plan.code.shortened_positions()) {
+    plan.sources[position_of_bit[bit]] = source_shortened;
+  }
+  std::int32_t index = 0;
+  for (const std::uint32_t bit : plan.frame().bits) plan.sources[position_of_bit[bit]] = index++;
+
+  if (plan.output != Output::info) {
+    plan.outputs = std::move(position_of_bit);
+    return;
+  }
+  for (const std::uint32_t bit : plan.code.info_positions()) {
+    plan.outputs.push_back(position_of_bit[bit]);
+  }
+}
+
+}  // namespace
+
+Plan make_plan(const Code& code, const DecoderOptions& options, const Tuning& tuning) {
+  const DecoderOptions valid = checked(options);
+  Plan plan{.code = code,
+            .rule = valid.rule,
+            .best = valid.best,
+            .schedule = valid.schedule,
+            .arithmetic = valid.arithmetic,
+            .iterations = valid.iterations,
+            .early_stop = valid.early_stop,
+            .positive_is_one = valid.positive_is_one,
+            .output = valid.output};
+  describe_columns(plan);
+  plan.numbers = resolve_numbers(valid, tuning, std::ranges::max(plan.column_degrees));
+  map_positions(plan);
+  if (options.retry) {
+    DecoderOptions second = options;
+    second.rule = *options.retry;
+    second.scale = second.offset = std::nullopt;
+    second.retry = std::nullopt;
+    plan.retry = std::make_shared<const Plan>(make_plan(code, second));
+  }
+  return plan;
+}
+
+Plan make_plan(const Code& code, const DecoderOptions& options) {
+  const DecoderOptions valid = checked(options);
+  return make_plan(code, options, default_tuning(code, valid.rule, valid.arithmetic));
+}
+
+}  // namespace ldpc

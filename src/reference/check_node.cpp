@@ -1,0 +1,95 @@
+#include "reference/check_node.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+namespace ldpc::reference {
+namespace {
+
+// Each rule replaces every edge's capped magnitude with what the other edges make of theirs.
+
+void min_sum(const Plan& plan, std::span<float> magnitudes) {
+  float* const smallest = &*std::min_element(magnitudes.begin(), magnitudes.end());
+  float second = plan.numbers.cap;
+  for (const float& magnitude : magnitudes) {
+    if (&magnitude != smallest) second = std::min(second, magnitude);
+  }
+  std::fill(magnitudes.begin(), magnitudes.end(), float{*smallest});
+  *smallest = second;
+}
+
+float box_plus(const Plan& plan, float x, float y) {
+  const float width = plan.numbers.correction;
+  float loss = (std::max(width - std::abs(x - y), 0.0F) - std::max(width - (x + y), 0.0F)) / 4;
+  if (plan.arithmetic != Arithmetic::f32) loss = std::floor(loss);
+  return std::max(std::min(x, y) - loss, 0.0F);
+}
+
+void n_best(const Plan& plan, std::span<float> magnitudes) {
+  const bool in_eighths = plan.arithmetic != Arithmetic::f32;
+  std::vector<std::size_t> edges(magnitudes.size());
+  std::iota(edges.begin(), edges.end(), 0);
+  std::stable_sort(edges.begin(), edges.end(),
+                   [&](std::size_t a, std::size_t b) { return magnitudes[a] < magnitudes[b]; });
+  const std::size_t count = std::min<std::size_t>(plan.best, edges.size());
+  if (count == 1) {
+    magnitudes[0] = plan.numbers.cap;
+    return;
+  }
+  std::vector<float> prefix(count);
+  for (std::size_t i = 0; i < count; ++i) prefix[i] = magnitudes[edges[i]] * (in_eighths ? 8 : 1);
+  std::vector<float> suffix = prefix;
+  for (std::size_t i = 1; i < count; ++i) prefix[i] = box_plus(plan, prefix[i - 1], prefix[i]);
+  for (std::size_t i = count - 1; i-- > 0;) suffix[i] = box_plus(plan, suffix[i], suffix[i + 1]);
+
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    float result = prefix[count - 1];
+    if (i == 0) {
+      result = suffix[1];
+    } else if (i + 1 < count) {
+      result = box_plus(plan, prefix[i - 1], suffix[i + 1]);
+    } else if (i + 1 == count) {
+      result = prefix[i - 1];
+    }
+    magnitudes[edges[i]] = in_eighths ? std::floor((result + 3) / 8) : result;
+  }
+}
+
+/// -ln tanh(x / 2), which is its own inverse, in a form that is accurate for large x.
+double phi(double x) { return std::log1p(2 / std::expm1(x)); }
+
+void sum_product(const Plan& plan, std::span<float> magnitudes) {
+  std::vector<double> terms(magnitudes.size());
+  std::transform(magnitudes.begin(), magnitudes.end(), terms.begin(), phi);
+  for (std::size_t edge = 0; edge < terms.size(); ++edge) {
+    double sum = 0;
+    for (std::size_t other = 0; other < terms.size(); ++other) {
+      if (other != edge) sum += terms[other];
+    }
+    magnitudes[edge] = static_cast<float>(std::min<double>(phi(sum), plan.numbers.cap));
+  }
+}
+
+}  // namespace
+
+void update_check(const Plan& plan, std::span<const float> values, std::span<float> messages) {
+  const Numbers& numbers = plan.numbers;
+  bool odd = false;
+  for (std::size_t edge = 0; edge < values.size(); ++edge) {
+    messages[edge] = std::min(std::abs(values[edge]), numbers.cap);
+    odd = odd != (values[edge] < 0);
+  }
+  if (plan.rule == Rule::min_sum) min_sum(plan, messages);
+  if (plan.rule == Rule::n_best) n_best(plan, messages);
+  if (plan.rule == Rule::sum_product) sum_product(plan, messages);
+
+  for (std::size_t edge = 0; edge < values.size(); ++edge) {
+    float magnitude = std::max(messages[edge] - numbers.offset, 0.0F) * numbers.scale;
+    if (plan.arithmetic != Arithmetic::f32) magnitude = std::rint(magnitude);
+    messages[edge] = odd != (values[edge] < 0) ? -magnitude : magnitude;
+  }
+}
+
+}  // namespace ldpc::reference

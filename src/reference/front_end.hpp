@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "ldpc/llr.hpp"
+#include "plan/plan.hpp"
+
+namespace ldpc::reference {
+
+struct Input {
+  /// One for each graph position.
+  std::vector<float> values;
+  /// Turns a posterior into the caller's units and sign.
+  float step = 1;
+  bool had_nan = false;
+};
+
+Input read_frame(const Plan& plan, LlrFormat format, const void* frame);
+
+}  // namespace ldpc::reference
