@@ -3,6 +3,7 @@ project(ldpc VERSION 0.1.0 DESCRIPTION "LDPC decoding on CUDA, OpenCL and CPU" L
 
 option(LDPC_BUILD_PROGRAMS "Build ldpc, ldpc_sim and ldpc_bench" ${PROJECT_IS_TOP_LEVEL})
 option(LDPC_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LDPC_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(LDPC_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -14,6 +15,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # A fused multiply-add would change the bits of f32 from one machine to the next.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow $<$<BOOL:${LDPC_WERROR}>:-Werror>)
@@ -25,11 +27,24 @@ function(ldpc_sources variable)
   set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
+# Adds each folder, directly in the current one, that has a CMakeLists.txt.
+function(ldpc_add_subdirectories)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
 add_subdirectory(src)
 if(LDPC_BUILD_PROGRAMS)
   add_subdirectory(apps)
 endif()
 if(LDPC_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
+endif()
+if(LDPC_INSTALL)
+  include(cmake/install.cmake)
 endif()

@@ -17,7 +17,40 @@ ldpc_sources(sources support code encode plan reference cpu gpu cuda opencl api 
 add_library(ldpc_core STATIC ${sources} embedded.cpp)
 target_include_directories(ldpc_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(ldpc_core PUBLIC LDPC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ldpc_core PUBLIC fmt::fmt hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
+set(dependencies fmt::fmt hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(ldpc_core PUBLIC ${dependencies})
+
+# A unity build has one unit for each folder. Files that Highway includes again for each
+# instruction set stay out of it.
+set_target_properties(ldpc_core PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} includes_itself REGEX HWY_TARGET_INCLUDE)
+  if(NOT includes_itself)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endif()
+endforeach()
+
+# What users link: the same objects, with the public headers alone.
+add_library(ldpc_shared SHARED $<TARGET_OBJECTS:ldpc_core>)
+add_library(ldpc_static STATIC $<TARGET_OBJECTS:ldpc_core>)
+foreach(library ldpc_shared ldpc_static)
+  add_dependencies(${library} ldpc_core)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME ldpc LINKER_LANGUAGE CXX
+                        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_compile_features(${library} INTERFACE cxx_std_20)
+  target_link_libraries(${library} PRIVATE ${dependencies})
+endforeach()
+set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+target_link_options(ldpc_shared PRIVATE LINKER:--version-script=${exports})
+set_target_properties(ldpc_shared PROPERTIES EXPORT_NAME ldpc LINK_DEPENDS ${exports}
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(ldpc_static PROPERTIES EXPORT_NAME static)
+add_library(ldpc::ldpc ALIAS ldpc_shared)
+add_library(ldpc::static ALIAS ldpc_static)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/sim/CMakeLists.txt)
   add_subdirectory(sim)
