@@ -16,6 +16,8 @@ std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution
 /// The inside of a Decoder, for the project's own programs.
 struct DecoderAccess {
   static EngineInfo info(const Decoder& decoder);
+  /// Whether the output is posteriors.
+  static bool is_soft(const Decoder& decoder);
 };
 
 }  // namespace ldpc

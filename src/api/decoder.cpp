@@ -83,5 +83,6 @@ std::string Decoder::backend() const { return impl_->engine->info().backend; }
 std::size_t Decoder::preferred_batch() const { return impl_->engine->info().preferred_batch; }
 
 EngineInfo DecoderAccess::info(const Decoder& decoder) { return decoder.impl_->engine->info(); }
+bool DecoderAccess::is_soft(const Decoder& decoder) { return decoder.impl_->soft; }
 
 }  // namespace ldpc

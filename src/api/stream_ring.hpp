@@ -1,0 +1,88 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <span>
+#include <thread>
+
+#include "ldpc/status.hpp"
+
+namespace ldpc {
+
+/// The threads and counters behind Stream, in bytes, and apart from any decoder.
+///
+/// Frame f lives in slot `f % capacity` of each of three arrays. A slot belongs in turn to the
+/// pusher, the worker and the puller, so all copying and decoding happens outside the lock.
+class StreamRing {
+ public:
+  struct Slots {
+    std::byte* input = nullptr;
+    std::byte* output = nullptr;
+    FrameStatus* status = nullptr;
+  };
+
+  struct Setup {
+    /// The first of `capacity` slots. They must outlive the ring.
+    Slots slots;
+    /// Of one frame.
+    std::size_t input_bytes = 0;
+    std::size_t output_bytes = 0;
+    std::size_t capacity = 0;
+    std::size_t batch = 0;
+    std::chrono::microseconds max_latency = {};
+    std::function<void(const Slots& first, std::size_t frames)> decode;
+    std::function<void(std::span<const std::byte>, std::span<const FrameStatus>)> on_unpulled;
+  };
+
+  explicit StreamRing(Setup setup);
+  ~StreamRing();
+
+  /// Returns the bytes taken: all of them if `wait`.
+  std::size_t push(std::span<const std::byte> input, bool wait);
+  void flush();
+  /// Returns the bytes after the last whole frame.
+  std::size_t close();
+  /// Copies out up to `most` frames. `status` may be null.
+  std::size_t pull(std::byte* output, FrameStatus* status, std::size_t most, bool wait);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  [[nodiscard]] Slots slots_of(std::uint64_t frame) const;
+  /// How many of the frames from `first` to `end` lie before the ring wraps.
+  [[nodiscard]] std::size_t run_of(std::uint64_t first, std::uint64_t end) const;
+  [[nodiscard]] std::uint64_t whole_frames() const { return pushed_bytes_ / setup_.input_bytes; }
+  [[nodiscard]] std::size_t room() const;
+  [[nodiscard]] bool batch_is_ready() const;
+  void work();
+  void decode_batch(std::unique_lock<std::mutex>& lock);
+
+  const Setup setup_;
+
+  std::mutex mutex_;
+  /// Wakes the worker; `progress_` wakes the callers.
+  std::condition_variable work_;
+  std::condition_variable progress_;
+  std::uint64_t pushed_bytes_ = 0;
+  /// Counts of frames: pulled_ <= decoded_ <= started_ <= whole_frames().
+  std::uint64_t started_ = 0;
+  std::uint64_t decoded_ = 0;
+  std::uint64_t pulled_ = 0;
+  /// The frames before this one wait for no batch.
+  std::uint64_t flushed_ = 0;
+  /// When the oldest frame that is not started must start.
+  Clock::time_point deadline_;
+  /// The worker rests until a pull has reported this.
+  std::exception_ptr error_;
+  bool closed_ = false;
+  bool stopping_ = false;
+
+  std::thread worker_;
+};
+
+}  // namespace ldpc
