@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <vector>
 
 namespace ldpc::reference {
@@ -29,22 +28,21 @@ float box_plus(const Plan& plan, float x, float y) {
 
 void n_best(const Plan& plan, std::span<float> magnitudes) {
   const bool in_eighths = plan.arithmetic != Arithmetic::f32;
-  std::vector<std::size_t> edges(magnitudes.size());
-  std::iota(edges.begin(), edges.end(), 0);
-  std::stable_sort(edges.begin(), edges.end(),
-                   [&](std::size_t a, std::size_t b) { return magnitudes[a] < magnitudes[b]; });
-  const std::size_t count = std::min<std::size_t>(plan.best, edges.size());
+  std::vector<float> kept(magnitudes.begin(), magnitudes.end());
+  std::sort(kept.begin(), kept.end());
+  const std::size_t count = std::min<std::size_t>(plan.best, kept.size());
   if (count == 1) {
     magnitudes[0] = plan.numbers.cap;
     return;
   }
   std::vector<float> prefix(count);
-  for (std::size_t i = 0; i < count; ++i) prefix[i] = magnitudes[edges[i]] * (in_eighths ? 8 : 1);
+  for (std::size_t i = 0; i < count; ++i) prefix[i] = kept[i] * (in_eighths ? 8 : 1);
   std::vector<float> suffix = prefix;
   for (std::size_t i = 1; i < count; ++i) prefix[i] = box_plus(plan, prefix[i - 1], prefix[i]);
   for (std::size_t i = count - 1; i-- > 0;) suffix[i] = box_plus(plan, suffix[i], suffix[i + 1]);
 
-  for (std::size_t i = 0; i < edges.size(); ++i) {
+  for (float& magnitude : magnitudes) {
+    const std::size_t i = std::find(kept.begin(), kept.end(), magnitude) - kept.begin();
     float result = prefix[count - 1];
     if (i == 0) {
       result = suffix[1];
@@ -53,7 +51,7 @@ void n_best(const Plan& plan, std::span<float> magnitudes) {
     } else if (i + 1 == count) {
       result = prefix[i - 1];
     }
-    magnitudes[edges[i]] = in_eighths ? std::floor((result + 3) / 8) : result;
+    magnitude = in_eighths ? std::floor((result + 3) / 8) : result;
   }
 }
 
