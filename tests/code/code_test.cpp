@@ -1,0 +1,156 @@
+#include <algorithm>
+#include <bitset>
+#include <numeric>
+#include <random>
+#include <set>
+#include <thread>
+
+#include "code/block_program.hpp"
+#include "code/checks.hpp"
+#include "code/code_data.hpp"
+#include "ldpc/encoder.hpp"
+#include "support/frames.hpp"
+
+namespace ldpc::test {
+namespace {
+
+using Positions = std::vector<std::uint32_t>;
+
+Positions copy_of(std::span<const std::uint32_t> span) { return {span.begin(), span.end()}; }
+
+/// Textbook elimination: the columns that depend on those to their right.
+Positions dependent_columns(const Code& code) {
+  using Column = std::bitset<512>;
+  std::vector<Column> columns(code.n());
+  std::size_t index = 0;
+  for (const auto& row : code.rows()) {
+    for (const std::uint32_t column : row) columns[column].set(index);
+    ++index;
+  }
+  std::vector<Column> basis(code.m());
+  Positions dependent;
+  for (std::size_t position = code.n(); position-- > 0;) {
+    Column& column = columns[position];
+    std::size_t row = 0;
+    for (; row < code.m() && (!column[row] || basis[row].any()); ++row) {
+      if (column[row]) column ^= basis[row];
+    }
+    if (row < code.m()) {
+      basis[row] = column;
+    } else {
+      dependent.insert(dependent.begin(), static_cast<std::uint32_t>(position));
+    }
+  }
+  return dependent;
+}
+
+Code random_matrix(std::mt19937& random) {
+  const std::size_t n = 1 + random() % 400;
+  Rows rows(1 + random() % 300);
+  const std::size_t weight = 2 + random() % (random() % 4 == 0 ? 100 : 8);
+  for (auto& row : rows) {
+    std::set<std::uint32_t> columns;
+    for (std::size_t i = random() % weight; i > 0; --i) columns.insert(random() % n);
+    row.assign(columns.begin(), columns.end());
+  }
+  rows.push_back({0});
+  rows.push_back(rows[0]);
+  return Code::from_rows(n, rows);
+}
+
+Code random_circulants(std::mt19937& random) {
+  const std::size_t z = 2 + random() % 100;
+  const std::uint32_t rows = 1 + random() % 5;
+  const std::uint32_t columns = rows + 1 + random() % 3;
+  std::vector<Block> blocks = {{0, 0, 0}};
+  for (std::uint32_t place = 1; place < rows * columns; ++place) {
+    std::set<std::uint32_t> shifts;
+    for (std::size_t i = random() % 4; i > 0; --i) shifts.insert(random() % z);
+    for (const auto shift : shifts) blocks.push_back({place / columns, place % columns, shift});
+  }
+  return Code::from_blocks(z, rows, columns, blocks);
+}
+
+TEST(AnyMatrix, ChoosesParityGreedilyFromTheRightAndEncodes) {
+  std::mt19937 random(1);
+  int solved_by_blocks = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    const Code code = trial % 2 == 0 ? random_matrix(random) : random_circulants(random);
+    ASSERT_EQ(copy_of(code.info_positions()), dependent_columns(code)) << trial;
+    if (code.k() > 0) expect_valid_encoder(code, trial % 20 < 2 ? 130 : 3);
+    if (code.k() > 1) expect_valid_encoder(code.shortened(code.info_positions().last(1)), 1);
+    solved_by_blocks += solve_by_blocks(matrix_of(code)) ? 1 : 0;
+  }
+  EXPECT_GT(solved_by_blocks, 20);
+}
+
+TEST(AnyMatrix, KeepsEmptyRowsAndColumnsAndSortsEachRow) {
+  const Code code = Code::from_rows(5, {{3, 0}, {}, {1, 0, 3}});
+  EXPECT_EQ(code.rows(), (Rows{{0, 3}, {}, {0, 1, 3}}));
+  EXPECT_EQ(graph_of(code).layers.size(), 2U);
+  EXPECT_EQ(copy_of(code.info_positions()), (Positions{0, 2, 4}));
+}
+
+TEST(AnyMatrix, RefusesBadAndOversizedMatrices) {
+  EXPECT_REFUSED(Code::from_rows(3, {{0, 3}}), "column 3");
+  EXPECT_REFUSED(Code::from_rows(3, {{1}, {2, 0, 2}}), "row 1 lists a column twice");
+  EXPECT_REFUSED(Code::from_rows(3, {{}}), "no ones");
+  EXPECT_REFUSED(Code::from_rows(std::size_t{1} << 40, {{0}}), "limit is 4194304");
+  const std::vector<Block> blocks = {{0, 1, 3}, {0, 1, 3}};
+  EXPECT_REFUSED(Code::from_blocks(4, 1, 2, blocks), "twice");
+  EXPECT_REFUSED(Code::from_blocks(3, 1, 2, blocks), "outside");
+  EXPECT_REFUSED(Code::from_blocks(0, 1, 2, blocks), "circulant size");
+  EXPECT_REFUSED(Code::from_blocks(4, SIZE_MAX / 2, 2, blocks), "limit");
+  EXPECT_REFUSED(Encoder(Code::from_rows(2, {{0}, {0, 1}})), "no message");
+}
+
+TEST(AnyMatrix, FindsTheMessageOnlyWhenAskedAndRefusesPastTheLimit) {
+  std::vector<Block> blocks;
+  for (std::uint32_t i = 0; i < 18; ++i) blocks.push_back({i / 6, i % 6, i * i});
+  const Code code = Code::from_blocks(100000, 3, 6, blocks);
+  EXPECT_EQ(code.punctured(Positions{1}).sent(), 599999U);
+  EXPECT_REFUSED(code.k(), "dense elimination");
+}
+
+TEST(AnyMatrix, ThreadsShareOneSearchForTheMessage) {
+  const Code ft8 = Code::named("ft8");
+  const Code code = Code::from_rows(ft8.n(), ft8.rows());
+  std::vector<std::thread> threads;
+  threads.reserve(4);
+  for (int i = 0; i < 4; ++i) threads.emplace_back([&] { expect_valid_encoder(code, 2); });
+  for (std::thread& thread : threads) thread.join();
+  EXPECT_EQ(code.k(), 91U);
+}
+
+TEST(Puncturing, SendsTheOtherBitsInOrder) {
+  const Code mother = Code::named("wifi:648:1/2");
+  const Code code = mother.punctured(Positions{647, 5, 400, 5, 9}).shortened(Positions{9, 323, 0});
+  EXPECT_EQ(copy_of(code.punctured_positions()), (Positions{5, 400, 647}));
+  EXPECT_EQ(std::vector({code.n(), code.k(), code.sent()}),
+            (std::vector<std::size_t>{648, 321, 642}));
+  expect_valid_encoder(code, 2);
+
+  const Bytes message = noisy_frames(code, 1, 0).messages;
+  Bytes sent(packed_size(code.sent()), 0xff);
+  Bytes whole(packed_size(code.n()));
+  Encoder(code).encode(message, sent);
+  Encoder(code).encode_codewords(message, whole);
+  const std::set<std::size_t> unsent = {0, 5, 9, 323, 400, 647};
+  std::size_t bit = 0;
+  for (std::size_t position = 0; position < code.n(); ++position) {
+    if (unsent.contains(position)) continue;
+    ASSERT_EQ(bit_at(sent, bit++), bit_at(whole, position));
+  }
+  EXPECT_EQ(sent.back() & 0x3f, 0);
+
+  EXPECT_REFUSED(code.punctured(Positions{9}), "shortened");
+  EXPECT_REFUSED(code.punctured(Positions{648}), "0 to 647");
+  EXPECT_REFUSED(code.shortened(Positions{324}), "not a message bit");
+  EXPECT_REFUSED(mother.punctured(position_range(0, 648)), "left to send");
+  EXPECT_REFUSED(mother.shortened(mother.info_positions()), "no message");
+  EXPECT_REFUSED(Encoder(mother).encode(Bytes(40), sent), "41-byte");
+  EXPECT_REFUSED(Encoder(mother).encode(Bytes(82), sent), "162 bytes");
+}
+
+}  // namespace
+}  // namespace ldpc::test
