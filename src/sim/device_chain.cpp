@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "gpu/device_decoder.hpp"
+#include "gpu/source.hpp"
+#include "sim/chain.hpp"
+#include "sim/device_transmitter.hpp"
+#include "sim/upload.hpp"
+
+namespace ldpc::sim {
+namespace {
+
+/// As kernels/sim/count.h fills it.
+struct Totals {
+  std::uint32_t frame_errors, bit_errors, undetected, iterations;
+};
+
+std::size_t device_capacity(const gpu::Limits& limits, const Plan& plan,
+                            const Execution& execution) {
+  // Enough work to hide the launches, and the slowest frames at the end of a run.
+  constexpr std::size_t llrs_per_unit = 1 << 21;
+  constexpr std::size_t most_llrs = 1 << 28;
+  const std::size_t length = std::max(plan.code.sent(), plan.code.n());
+  const std::size_t fitting = std::min(most_llrs, limits.largest_buffer / sizeof(float)) / length;
+  const std::size_t wanted =
+      execution.batch > 0 ? execution.batch : limits.units * llrs_per_unit / length;
+  const std::size_t countable = UINT32_MAX / static_cast<std::size_t>(plan.iterations + 1);
+  const std::size_t needed = execution.total_frames > 0 ? execution.total_frames : SIZE_MAX;
+  return std::max<std::size_t>(std::min({wanted, fitting, countable, needed}), 1);
+}
+
+class DeviceChain final : public Chain {
+ public:
+  DeviceChain(std::shared_ptr<gpu::Device> device, const Plan& plan, const Execution& execution,
+              const Transmitter& transmitter)
+      : capacity_(device_capacity(device->limits(), plan, execution)),
+        message_bytes_(static_cast<std::uint32_t>(plan.output_bytes())),
+        queue_(device->make_queue()),
+        transmitter_(*device, *queue_, transmitter),
+        decoder_(device, plan, execution),
+        count_(device->compile(gpu::assemble("sim/count.h"), "count_errors")),
+        messages_(uploaded(*device, *queue_, transmitter.messages())),
+        llrs_(device->allocate(capacity_ * plan.code.sent() * sizeof(float))),
+        decoded_(device->allocate(capacity_ * message_bytes_)),
+        status_(device->allocate(capacity_ * sizeof(FrameStatus))),
+        bit_errors_(device->allocate(capacity_ * sizeof(std::uint32_t))),
+        totals_(device->allocate(sizeof(Totals))) {}
+
+  [[nodiscard]] EngineInfo info() const override { return decoder_.info(); }
+  [[nodiscard]] std::size_t capacity() const override { return capacity_; }
+
+  Counts run(const ChannelPoint& point, std::uint64_t first_frame, std::size_t frames) override {
+    frames_ = frames;
+    transmitter_.enqueue(*queue_, point, first_frame, frames, llrs_);
+    decoder_.enqueue(*queue_,
+                     {.llrs = llrs_, .frames = frames, .output = decoded_, .status = status_});
+    enqueue_count(point, first_frame);
+    Totals totals{};
+    queue_->download(&totals, totals_, sizeof(totals));
+    queue_->wait();
+    return {frames, totals.frame_errors, totals.bit_errors, totals.undetected, totals.iterations};
+  }
+
+  Outcomes outcomes() override {
+    host_bit_errors_.resize(frames_);
+    host_status_.resize(frames_);
+    queue_->download(host_bit_errors_.data(), bit_errors_, frames_ * sizeof(std::uint32_t));
+    queue_->download(host_status_.data(), status_, frames_ * sizeof(FrameStatus));
+    queue_->wait();
+    return {host_bit_errors_, host_status_};
+  }
+
+ private:
+  void enqueue_count(const ChannelPoint& point, std::uint64_t first_frame) {
+    constexpr std::uint32_t bytes_per_lane = 16;
+    const std::uint32_t lane_bits = std::bit_width(message_bytes_ / (2 * bytes_per_lane));
+    const std::size_t threads = std::min<std::size_t>(128, count_->max_threads());
+    queue_->clear(bit_errors_, frames_ * sizeof(std::uint32_t));
+    queue_->clear(totals_, sizeof(Totals));
+    queue_->launch(*count_,
+                   {.blocks = ((frames_ << lane_bits) + threads - 1) / threads, .threads = threads},
+                   {point, first_frame, static_cast<std::uint32_t>(frames_), message_bytes_,
+                    lane_bits, messages_, decoded_, status_, bit_errors_, totals_});
+  }
+
+  std::size_t capacity_;
+  std::uint32_t message_bytes_;
+  std::unique_ptr<gpu::Queue> queue_;
+  DeviceTransmitter transmitter_;
+  gpu::DeviceDecoder decoder_;
+  std::unique_ptr<gpu::Kernel> count_;
+  gpu::Buffer messages_, llrs_, decoded_, status_, bit_errors_, totals_;
+  std::size_t frames_ = 0;
+  std::vector<std::uint32_t> host_bit_errors_;
+  std::vector<FrameStatus> host_status_;
+};
+
+}  // namespace
+
+std::unique_ptr<Chain> make_device_chain(std::shared_ptr<gpu::Device> device, const Plan& plan,
+                                         const Execution& execution,
+                                         const Transmitter& transmitter) {
+  return std::make_unique<DeviceChain>(std::move(device), plan, execution, transmitter);
+}
+
+}  // namespace ldpc::sim

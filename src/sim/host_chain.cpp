@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <vector>
+
+#include "api/backends.hpp"
+#include "sim/chain.hpp"
+#include "sim/workers.hpp"
+
+namespace ldpc::sim {
+namespace {
+
+/// A thread's LLRs should stay in its cache between the channel and the decoder.
+constexpr std::size_t llrs_per_job = 1 << 15;
+constexpr std::size_t most_host_frames = 1 << 20;
+
+class HostChain final : public Chain {
+ public:
+  HostChain(const Plan& plan, Execution execution, std::shared_ptr<const Transmitter> transmitter)
+      : transmitter_(std::move(transmitter)),
+        capacity_(execution.batch > 0 ? std::min(execution.batch, most_host_frames)
+                                      : most_host_frames),
+        workers_(thread_count(execution.threads)) {
+    execution.threads = 1;
+    for (Worker& worker : workers_) worker.engine = make_engine(plan, execution);
+    const std::size_t unit = workers_.front().engine->info().preferred_batch;
+    job_frames_ = unit * std::max<std::size_t>(llrs_per_job / (unit * plan.code.sent()), 1);
+    for (Worker& worker : workers_) {
+      worker.llrs.resize(job_frames_ * plan.code.sent());
+      worker.decoded.resize(job_frames_ * plan.output_bytes());
+    }
+  }
+
+  [[nodiscard]] EngineInfo info() const override {
+    EngineInfo info = workers_.front().engine->info();
+    info.preferred_batch = job_frames_ * workers_.size();
+    return info;
+  }
+
+  [[nodiscard]] std::size_t capacity() const override { return capacity_; }
+
+  Counts run(const ChannelPoint& point, std::uint64_t first_frame, std::size_t frames) override {
+    bit_errors_.resize(frames);
+    status_.resize(frames);
+    const std::size_t jobs = (frames + job_frames_ - 1) / job_frames_;
+    share_jobs(workers_.size(), jobs, [&](std::size_t index, std::size_t job) {
+      Worker& worker = workers_[index];
+      const std::size_t start = job * job_frames_;
+      const std::size_t count = std::min(job_frames_, frames - start);
+      transmitter_->transmit(point, first_frame + start, count, worker.llrs.data());
+      worker.engine->decode({.llrs = worker.llrs.data(),
+                             .frames = count,
+                             .output = worker.decoded.data(),
+                             .status = &status_[start]});
+      for (std::size_t frame = 0; frame < count; ++frame) {
+        bit_errors_[start + frame] =
+            transmitter_->bit_errors(point, first_frame + start + frame,
+                                     &worker.decoded[frame * transmitter_->message_bytes()]);
+      }
+    });
+    return count_outcomes(outcomes());
+  }
+
+  Outcomes outcomes() override { return {bit_errors_, status_}; }
+
+ private:
+  struct Worker {
+    std::unique_ptr<Engine> engine;
+    std::vector<float> llrs;
+    std::vector<std::uint8_t> decoded;
+  };
+
+  std::shared_ptr<const Transmitter> transmitter_;
+  std::size_t capacity_;
+  std::vector<Worker> workers_;
+  std::size_t job_frames_ = 1;
+  std::vector<std::uint32_t> bit_errors_;
+  std::vector<FrameStatus> status_;
+};
+
+}  // namespace
+
+std::unique_ptr<Chain> make_host_chain(const Plan& plan, const Execution& execution,
+                                       std::shared_ptr<const Transmitter> transmitter) {
+  return std::make_unique<HostChain>(plan, execution, std::move(transmitter));
+}
+
+}  // namespace ldpc::sim

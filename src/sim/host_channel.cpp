@@ -1,0 +1,102 @@
+// Loops over kernels/sim/channel.h that the compiler vectorises, once for each instruction set.
+#include "sim/host_channel.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+// Without a fused multiply-add, vectors would gain nothing.
+#undef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS \
+  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/host_channel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ldpc::sim::HWY_NAMESPACE {
+
+using kernel::u32;
+
+/// Groups at a time. A fixed count leaves the vector loops no remainder.
+constexpr u32 tile = 32;
+
+template <u32 kind, u32 bits>
+void transmit_groups(const GroupLayout& layout, const ChannelPoint point, std::uint64_t frame,
+                     float* output) {
+  constexpr bool binary = kind < kernel::group_symbol;
+  const kernel::PoolRows rows = kernel::pool_rows(point, frame, layout.groups);
+  const kernel::Candidate* candidates = layout.candidates.data();
+  const std::uint8_t* pool = layout.labels.data();
+  for (u32 first = 0; first < layout.groups; first += tile) {
+    const u32 count = std::min(tile, layout.groups - first);
+    u32 labels[tile] = {};
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      labels[lane] = kernel::pool_sum(pool + first, rows, lane);
+    }
+    float xs[tile];
+    float ys[tile];
+    for (u32 lane = 0; !binary && lane < tile; ++lane) {
+      xs[lane] = candidates[labels[lane]].x;
+      ys[lane] = candidates[labels[lane]].y;
+    }
+
+    float planes[bits][tile];
+    for (u32 lane = 0; lane < tile; ++lane) {
+      const kernel::Words random = kernel::draw(point, frame, first + lane);
+      float llrs[bits];
+      if constexpr (binary) {
+        kernel::binary_llrs(point, kind, random, labels[lane], llrs);
+      } else {
+        kernel::symbol_llrs(point, kind, bits, candidates, random, xs[lane], ys[lane], llrs);
+      }
+#pragma GCC unroll 8
+      for (u32 bit = 0; bit < bits; ++bit) planes[bit][lane] = llrs[bit];
+    }
+
+    for (u32 bit = 0; bit < bits; ++bit) {
+      const u32 index = bit * layout.groups + first;
+      if (binary && count == tile && index + tile <= layout.sent) {
+        std::memcpy(output + index, planes[bit], sizeof(planes[bit]));
+        continue;
+      }
+      for (u32 lane = 0; lane < count; ++lane) {
+        const u32 position = binary ? index + lane : layout.positions[index + lane];
+        if (position < layout.sent) output[position] = planes[bit][lane];
+      }
+    }
+  }
+}
+
+/// Runs the loop of this kind whose size fits the layout, if there is one.
+template <u32 kind, u32... sizes>
+void transmit_if(const GroupLayout& layout, const ChannelPoint& point, std::uint64_t frame,
+                 float* llrs) {
+  if (layout.kind != kind) return;
+  ((layout.bits == sizes ? transmit_groups<kind, sizes>(layout, point, frame, llrs) : void()), ...);
+}
+
+void transmit_frame(const GroupLayout& layout, const ChannelPoint& point, std::uint64_t frame,
+                    float* llrs) {
+  transmit_if<kernel::group_gaussian, kernel::binary_group_bits>(layout, point, frame, llrs);
+  transmit_if<kernel::group_flipped, kernel::binary_group_bits>(layout, point, frame, llrs);
+  transmit_if<kernel::group_erased, kernel::binary_group_bits>(layout, point, frame, llrs);
+  transmit_if<kernel::group_symbol, 1, 2, 3, 4, 5>(layout, point, frame, llrs);
+  transmit_if<kernel::group_square_symbol, 4, 6, 8>(layout, point, frame, llrs);
+}
+
+}  // namespace ldpc::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ldpc::sim {
+
+HWY_EXPORT(transmit_frame);
+
+void transmit_on_host(const GroupLayout& layout, const ChannelPoint& point, std::uint64_t frame,
+                      float* llrs) {
+  HWY_DYNAMIC_DISPATCH(transmit_frame)(layout, point, frame, llrs);
+}
+
+}  // namespace ldpc::sim
+#endif

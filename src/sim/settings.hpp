@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "link/constellation.hpp"
+
+namespace ldpc::sim {
+
+/// `rayleigh` fades each symbol by itself, and the receiver knows the fade.
+enum class Channel { awgn, rayleigh, bsc, bec };
+
+/// What the value of a point is. `bsc` and `bec` take `p`; the others take either ratio.
+enum class Axis { ebn0_db, esn0_db, p };
+
+constexpr std::array<std::string_view, 4> names_of(Channel /*any*/) {
+  return {"awgn", "rayleigh", "bsc", "bec"};
+}
+constexpr std::array<std::string_view, 3> names_of(Axis /*any*/) {
+  return {"ebn0_db", "esn0_db", "p"};
+}
+
+/// With the code, all that decides the frames of a point.
+struct LinkSettings {
+  Channel channel = Channel::awgn;
+  link::Modulation modulation = link::Modulation::bpsk;
+  Axis axis = Axis::ebn0_db;
+  std::uint64_t seed = 1;
+};
+
+/// A point ends at the first of these that it reaches. 0 means no such limit.
+struct Limits {
+  std::uint64_t min_errors = 100;
+  std::uint64_t max_frames = 0;
+  double max_seconds = 0;
+};
+
+struct Settings {
+  LinkSettings link = {};
+  Limits limits = {};
+  /// How many failed frames of a point have their indices kept.
+  std::size_t kept_failures = 0;
+};
+
+}  // namespace ldpc::sim

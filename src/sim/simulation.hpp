@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "plan/engine.hpp"
+#include "sim/settings.hpp"
+#include "sim/statistics.hpp"
+
+namespace ldpc::sim {
+
+class Chain;
+class Transmitter;
+
+/// One point of a curve. Its counts cover the frames from 0 to `counts.frames`, in index order.
+struct Point {
+  /// On the link's axis.
+  double value = 0;
+  Counts counts = {};
+  double seconds = 0;
+  /// The first `Settings::kept_failures` frames that failed.
+  std::vector<std::uint64_t> failed_frames = {};
+};
+
+/// The processes that share a simulation. Each makes the same calls and gets the same points.
+struct Team {
+  std::size_t rank = 0;
+  /// Joins the members' words, equally many from each, in the order of their ranks.
+  std::function<std::vector<std::uint64_t>(std::span<const std::uint64_t>)> gather =
+      [](std::span<const std::uint64_t> own) {
+        return std::vector<std::uint64_t>(own.begin(), own.end());
+      };
+};
+
+/// Sends random codewords through a channel and a decoder, and counts the errors. For a min-sum
+/// rule the counts depend on the plan and the settings alone, `max_seconds` aside.
+///
+///     Simulation simulation(make_plan(code, options), execution, settings);
+///     Point point{.value = 1.5};
+///     simulation.run(point);
+///     Rates rates = rates_of(point.counts, code.k());
+class Simulation {
+ public:
+  /// The plan must give Output::info. Throws InputError for settings that do not fit together.
+  Simulation(const Plan& plan, const Execution& execution, const Settings& settings,
+             Team team = {});
+  ~Simulation();
+
+  /// Continues the point to its limits. `proceed` is called several times a second, and may stop
+  /// the run with false; then this returns false. Throws InputError for a value out of range.
+  bool run(Point& point, const std::function<bool(const Point&)>& proceed = nullptr);
+
+  [[nodiscard]] EngineInfo info() const;
+  [[nodiscard]] const Transmitter& transmitter() const { return *transmitter_; }
+
+ private:
+  void add_round(Point& point, std::span<const Counts> shares);
+
+  Settings settings_;
+  Team team_;
+  std::shared_ptr<const Transmitter> transmitter_;
+  std::unique_ptr<Chain> chain_;
+};
+
+}  // namespace ldpc::sim

@@ -1,0 +1,30 @@
+#include "sim/statistics.hpp"
+
+#include <boost/math/special_functions/beta.hpp>
+
+namespace ldpc::sim {
+
+Counts& Counts::operator+=(const Counts& other) {
+  frames += other.frames;
+  frame_errors += other.frame_errors;
+  bit_errors += other.bit_errors;
+  undetected += other.undetected;
+  iterations += other.iterations;
+  return *this;
+}
+
+Rates rates_of(const Counts& counts, std::uint64_t message_bits) {
+  if (counts.frames == 0) return {};
+  constexpr double tail = 0.025;
+  const auto frames = static_cast<double>(counts.frames);
+  const auto errors = static_cast<double>(counts.frame_errors);
+  const double right = frames - errors;
+  return {
+      .fer = errors / frames,
+      .fer_low = errors == 0 ? 0 : boost::math::ibeta_inv(errors, right + 1, tail),
+      .fer_high = right == 0 ? 1 : boost::math::ibeta_inv(errors + 1, right, 1 - tail),
+      .ber = static_cast<double>(counts.bit_errors) / frames / static_cast<double>(message_bits),
+      .mean_iterations = static_cast<double>(counts.iterations) / frames};
+}
+
+}  // namespace ldpc::sim

@@ -1,0 +1,195 @@
+#include "sim/transmitter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "ldpc/encoder.hpp"
+#include "ldpc/error.hpp"
+#include "plan/names.hpp"
+#include "sim/host_channel.hpp"
+
+namespace ldpc::sim {
+namespace {
+
+constexpr std::uint32_t pool_size = std::uint32_t{kernel::pool_banks} * kernel::bank_rows;
+
+double rate_of(const Code& code) {
+  return static_cast<double>(code.k()) / static_cast<double>(code.sent());
+}
+
+ChannelPoint seeded(std::uint64_t seed, std::uint32_t stream) {
+  ChannelPoint point{};
+  point.seed_low = static_cast<std::uint32_t>(seed);
+  point.seed_high = static_cast<std::uint32_t>(seed >> 32);
+  point.stream = stream;
+  return point;
+}
+
+std::vector<std::uint8_t> pool_messages(const Code& code, std::uint64_t seed) {
+  // A NaN's bits, which are no point's stream.
+  const ChannelPoint source = seeded(seed, UINT32_MAX);
+  const std::size_t bytes = packed_size(code.k());
+  std::vector<std::uint8_t> messages;
+  for (std::uint32_t row = 0; row < pool_size; ++row) {
+    for (std::uint32_t byte = 0; byte < bytes; ++byte) {
+      messages.push_back(static_cast<std::uint8_t>(kernel::draw(source, row, byte).a));
+    }
+    messages.back() &= static_cast<std::uint8_t>(0xff << (8 * bytes - code.k()));
+  }
+  return messages;
+}
+
+std::uint32_t kind_of(const LinkSettings& link) {
+  const bool binary_channel = link.channel == Channel::bsc || link.channel == Channel::bec;
+  if (binary_channel != (link.axis == Axis::p)) {
+    throw InputError(fmt::format("the points of channel {} are {}", name_of(link.channel),
+                                 binary_channel ? "probabilities (p)" : "Eb/N0 or Es/N0 values"));
+  }
+  if (binary_channel && link.modulation != link::Modulation::bpsk) {
+    throw InputError(fmt::format("channel {} takes no modulation", name_of(link.channel)));
+  }
+  if (link.channel == Channel::bsc) return kernel::group_flipped;
+  if (link.channel == Channel::bec) return kernel::group_erased;
+  if (link.modulation >= link::Modulation::qam16) return kernel::group_square_symbol;
+  // In AWGN, Gray QPSK is two BPSK channels.
+  const bool apart = link.channel == Channel::awgn && link.modulation <= link::Modulation::qpsk;
+  return apart ? kernel::group_gaussian : kernel::group_symbol;
+}
+
+void place_symbols(GroupLayout& layout, const Code& code, link::Modulation modulation) {
+  const std::vector<std::uint32_t> order = link::interleaver(modulation, code);
+  std::ranges::fill(layout.positions, layout.sent);
+  for (std::size_t bit = 0; bit < order.size(); ++bit) {
+    layout.positions[bit % layout.bits * layout.groups + bit / layout.bits] = order[bit];
+  }
+
+  const auto add = [&](float x, float y) {
+    layout.candidates.push_back({x, y, 0.5F * (x * x + y * y)});
+  };
+  const auto points = link::constellation(modulation, code);
+  for (const auto& point : points) add(point.real(), point.imag());
+  if (layout.kind != kernel::group_square_symbol) return;
+  // In ascending order, the labels with no real bit set run through one axis's levels.
+  for (std::size_t label = 0; label < points.size(); ++label) {
+    if ((label & 0xaa) == 0) add(points[label].imag(), 0);
+  }
+}
+
+GroupLayout make_layout(const Code& code, const LinkSettings& link,
+                        std::span<const std::uint8_t> messages) {
+  GroupLayout layout{.kind = kind_of(link), .sent = static_cast<std::uint32_t>(code.sent())};
+  const bool symbols = layout.kind >= kernel::group_symbol;
+  if (symbols) layout.bits = static_cast<std::uint32_t>(link::bits_per_symbol(link.modulation));
+  layout.groups = (layout.sent + layout.bits - 1) / layout.bits;
+  layout.positions.resize(std::size_t{layout.groups} * layout.bits);
+  std::iota(layout.positions.begin(), layout.positions.end(), 0U);
+  if (symbols) place_symbols(layout, code, link.modulation);
+
+  const std::size_t sent_bytes = packed_size(layout.sent);
+  std::vector<std::uint8_t> sent(pool_size * sent_bytes);
+  Encoder(code).encode(messages, sent);
+  layout.labels.resize(std::size_t{pool_size} * layout.groups);
+  for (std::size_t row = 0; row < pool_size; ++row) {
+    const std::uint8_t* word = &sent[row * sent_bytes];
+    for (std::size_t group = 0; group < layout.groups; ++group) {
+      unsigned label = 0;
+      for (std::size_t bit = 0; bit < layout.bits; ++bit) {
+        const std::uint32_t at = layout.positions[bit * layout.groups + group];
+        label = 2 * label + (at < layout.sent ? (word[at / 8] >> (7 - at % 8)) & 1 : 0);
+      }
+      layout.labels[row * layout.groups + group] = static_cast<std::uint8_t>(label);
+    }
+  }
+  return layout;
+}
+
+}  // namespace
+
+void check_value(Axis axis, double value) {
+  const double lowest = axis == Axis::p ? 0 : -100;
+  const double highest = axis == Axis::p ? 1 : 100;
+  if (!(value >= lowest && value <= highest)) {
+    throw InputError(
+        fmt::format("{} must be from {} to {}, not {}", name_of(axis), lowest, highest, value));
+  }
+}
+
+double capacity_ebn0_db(const Code& code) {
+  // Brännström's fit to the inverse of ten Brink's J function gives the variance of the LLRs.
+  const double rate = std::min(rate_of(code), 0.999);
+  const double variance = std::pow(-std::log2(1 - std::pow(rate, 1 / 1.1064)) / 0.3073, 1 / 0.8935);
+  return 10 * std::log10(variance / (8 * rate));
+}
+
+Transmitter::Transmitter(const Code& code, const LinkSettings& link)
+    : link_(link),
+      rate_(rate_of(code)),
+      message_bytes_(static_cast<std::uint32_t>(packed_size(code.k()))) {
+  if (code.k() == 0) throw InputError("the code has no message bits to send");
+  messages_ = pool_messages(code, link.seed);
+  layout_ = make_layout(code, link, messages_);
+}
+
+ChannelPoint Transmitter::channel_point(double value) const {
+  check_value(link_.axis, value);
+  // Keyed by value, a point is the same alone as in any sweep. Adding 0 turns -0 into 0.
+  ChannelPoint point = seeded(link_.seed, kernel::float_bits(static_cast<float>(value) + 0.0F));
+  if (link_.axis == Axis::p) {
+    point.threshold = static_cast<std::uint32_t>(std::llround(value * 0x1p31));
+    point.gain = link_.channel == Channel::bec ? std::numeric_limits<float>::infinity()
+                                               : static_cast<float>(std::log((1 - value) / value));
+    return point;
+  }
+  const auto bits = static_cast<double>(link::bits_per_symbol(link_.modulation));
+  const double esn0 = std::pow(10, value / 10) * (link_.axis == Axis::ebn0_db ? rate_ * bits : 1);
+  if (layout_.kind == kernel::group_gaussian) {
+    point.gain = static_cast<float>(4 * esn0 / bits);
+    point.deviation = static_cast<float>(std::sqrt(8 * esn0 / bits));
+  } else {
+    point.gain = static_cast<float>(2 * esn0);
+    point.deviation = static_cast<float>(std::sqrt(0.5 / esn0));
+    point.fading = link_.channel == Channel::rayleigh ? 1 : 0;
+  }
+  return point;
+}
+
+void Transmitter::transmit(const ChannelPoint& point, std::uint64_t first_frame, std::size_t frames,
+                           float* llrs) const {
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    transmit_on_host(layout_, point, first_frame + frame, llrs + frame * layout_.sent);
+  }
+}
+
+std::vector<std::uint8_t> Transmitter::message(const ChannelPoint& point,
+                                               std::uint64_t frame) const {
+  const kernel::PoolRows rows = kernel::pool_rows(point, frame, message_bytes_);
+  std::vector<std::uint8_t> message(message_bytes_);
+  for (std::size_t byte = 0; byte < message.size(); ++byte) {
+    message[byte] = static_cast<std::uint8_t>(kernel::pool_sum(messages_.data(), rows, byte));
+  }
+  return message;
+}
+
+std::uint32_t Transmitter::bit_errors(const ChannelPoint& point, std::uint64_t frame,
+                                      const std::uint8_t* decoded) const {
+  const kernel::PoolRows rows = kernel::pool_rows(point, frame, message_bytes_);
+  const auto wrong_bits = [&](std::size_t byte) {
+    return static_cast<std::uint8_t>(decoded[byte] ^
+                                     kernel::pool_sum(messages_.data(), rows, byte));
+  };
+  // Most frames are right, and this loop vectorises where counting would not.
+  std::uint8_t any = 0;
+  for (std::size_t byte = 0; byte < message_bytes_; ++byte) any |= wrong_bits(byte);
+  std::uint32_t count = 0;
+  for (std::size_t byte = 0; any != 0 && byte < message_bytes_; ++byte) {
+    count += std::popcount(wrong_bits(byte));
+  }
+  return count;
+}
+
+}  // namespace ldpc::sim
