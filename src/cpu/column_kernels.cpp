@@ -1,0 +1,201 @@
+// The passes over a group's columns, other than the check nodes.
+
+#include "cpu/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/column_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ldpc::cpu::HWY_NAMESPACE {
+namespace {
+
+/// The lanes of the given frames.
+template <typename T>
+HWY_INLINE auto lanes_of(FrameMask frames, const Geometry& geometry) {
+  for (std::size_t width = geometry.frames; width < lanes<T>; width *= 2) frames |= frames << width;
+  return hn::LoadMaskBits(Tag<T>(), reinterpret_cast<const std::uint8_t*>(&frames));
+}
+
+/// The frames that own any of the given lanes, in the low bits.
+template <typename T, typename Mask>
+HWY_INLINE FrameMask frames_of(Mask mask, const Geometry& geometry) {
+  FrameMask frames = bits_of<T>(mask);
+  for (std::size_t width = lanes<T> / 2; width >= geometry.frames; width /= 2) {
+    frames |= frames >> width;
+  }
+  return frames;
+}
+
+/// Calls `copy(from, to)` for the vectors of a column that is read from `turn` onwards and around.
+/// It needs no margin, but runs up to a vector past both ends.
+template <typename Copy>
+HWY_INLINE void copy_turned(std::size_t bytes, std::size_t turn, Copy copy) {
+  for (std::size_t i = turn; i < bytes; i += vector_bytes) copy(i, i - turn);
+  for (std::size_t i = 0; i < turn; i += vector_bytes) copy(i, bytes - turn + i);
+}
+
+HWY_INLINE void renew_margin(const Geometry& geometry, std::byte* column) {
+  if (geometry.has_margin) copy_vector(column, column + geometry.column_bytes);
+}
+
+template <typename T>
+HWY_INLINE Vec<T> load_turned(const Geometry& geometry, const std::byte* columns, Turned turned,
+                              std::size_t offset) {
+  offset += turned.turn;
+  if (offset >= geometry.column_bytes) offset -= geometry.column_bytes;
+  return load<T>(columns + turned.buffer + offset);
+}
+
+template <typename T>
+void place(const Geometry& shared, std::span<const Placement> placements, const std::byte* natural,
+           FrameMask fresh, std::byte* columns) {
+  const Geometry geometry = shared;
+  const auto replaced = lanes_of<T>(fresh, geometry);
+  const bool replace_all = hn::AllTrue(Tag<T>(), replaced);
+  for (const Placement& placement : placements) {
+    const Vec<T> limit = splat<T>(placement.limit);
+    const std::byte* const input = natural + placement.natural;
+    std::byte* const column = columns + placement.buffer;
+    copy_turned(geometry.column_bytes, placement.rotation, [&](std::size_t from, std::size_t to) {
+      Vec<T> v = clip(load<T>(input + from), limit);
+      if (!replace_all) v = hn::IfThenElse(replaced, v, load<T>(column + to));
+      store(v, column + to);
+    });
+    renew_margin(geometry, column);
+  }
+}
+
+void collect(const Geometry& geometry, std::span<const Placement> placements,
+             const std::byte* columns, std::byte* natural) {
+  const std::size_t bytes = geometry.column_bytes;
+  for (const Placement& placement : placements) {
+    const std::byte* const column = columns + placement.buffer;
+    std::byte* const output = natural + placement.natural;
+    copy_turned(bytes, placement.rotation == 0 ? 0 : bytes - placement.rotation,
+                [&](std::size_t from, std::size_t to) { copy_vector(column + from, output + to); });
+  }
+}
+
+template <typename T>
+void clear_messages(const Geometry& geometry, FrameMask fresh, std::span<std::byte> messages) {
+  const auto cleared = lanes_of<T>(fresh, geometry);
+  for (std::size_t i = 0; i < messages.size(); i += vector_bytes) {
+    store(hn::IfThenZeroElse(cleared, load<T>(&messages[i])), &messages[i]);
+  }
+}
+
+template <typename T>
+void merge(const Geometry& shared, const Merge& shared_job, std::byte* columns) {
+  const Geometry geometry = shared;
+  const Merge job = shared_job;
+  for (std::size_t i = 0; i < geometry.column_bytes; i += vector_bytes) {
+    const Vec<T> before = load_turned<T>(geometry, columns, job.before, i);
+    Vec<T> sum = load<T>(columns + job.first + i);
+    for (const Turned result : job.further) {
+      sum = plus(sum, minus(load_turned<T>(geometry, columns, result, i), before));
+    }
+    store(sum, columns + job.target + i);
+  }
+  renew_margin(geometry, columns + job.target);
+}
+
+template <typename T>
+void add_messages(const Geometry& shared, std::span<const Addition> additions,
+                  const std::byte* messages, std::byte* columns) {
+  const Geometry geometry = shared;
+  for (const Addition addition : additions) {
+    const std::byte* message = messages + addition.messages;
+    for (std::size_t i = 0; i < geometry.column_bytes; i += vector_bytes) {
+      const Vec<T> sum = load_turned<T>(geometry, columns, addition.sum, i);
+      store(plus(sum, load<T>(message)), columns + addition.target + i);
+      message += addition.message_stride;
+    }
+    renew_margin(geometry, columns + addition.target);
+  }
+}
+
+/// The lanes of a column's last vector that lie inside it.
+template <typename T>
+HWY_INLINE Vec<T> tail_lanes(const Geometry& geometry) {
+  const std::size_t bytes = geometry.column_bytes - (geometry.vectors - 1) * vector_bytes;
+  return hn::VecFromMask(Tag<T>(), hn::FirstN(Tag<T>(), bytes / sizeof(T)));
+}
+
+/// Stops as soon as every candidate has failed a check, which is usually in the first layer.
+template <typename T>
+FrameMask satisfied(const Geometry& geometry, const Syndrome& syndrome, const std::byte* columns,
+                    FrameMask candidates) {
+  constexpr std::size_t vectors_between_looks = 4;
+  const Vec<T> tail = tail_lanes<T>(geometry);
+  const Vec<T> first_check = hn::VecFromMask(Tag<T>(), hn::FirstN(Tag<T>(), geometry.frames));
+  Vec<T> failed = zero<T>();
+  const auto survivors = [&] {
+    return candidates & ~frames_of<T>(hn::Lt(failed, zero<T>()), geometry);
+  };
+  const std::uint32_t* loads = syndrome.offsets;
+  std::size_t unseen = 0;
+  for (const SyndromeLayer layer : syndrome.layers) {
+    for (std::size_t vector = 0; vector < geometry.vectors; ++vector, loads += layer.degree) {
+      Vec<T> parity = zero<T>();
+#pragma GCC unroll 4
+      for (std::size_t e = 0; e < layer.degree; ++e) parity ^= load<T>(columns + loads[e]);
+      if (layer.has_gap && vector == 0) {
+        parity ^= hn::And(first_check, load<T>(columns + loads[layer.degree - 1]));
+      }
+      failed |= vector + 1 == geometry.vectors ? hn::And(parity, tail) : parity;
+    }
+    unseen += geometry.vectors;
+    if (unseen < vectors_between_looks) continue;
+    if (survivors() == 0) return 0;
+    unseen = 0;
+  }
+  return survivors();
+}
+
+/// T is an integer of the values' size: a posterior is never -0.
+template <typename T>
+FrameMask converged(const Geometry& geometry, const Syndrome& syndrome, const std::byte* columns,
+                    FrameMask candidates) {
+  candidates = satisfied<T>(geometry, syndrome, columns, candidates);
+  if (candidates == 0) return 0;
+  const auto tail = hn::MaskFromVec(tail_lanes<T>(geometry));
+  const std::size_t last = (geometry.vectors - 1) * vector_bytes;
+  auto undecided = hn::FirstN(Tag<T>(), 0);
+  for (const Placement& placement : syndrome.columns) {
+    const std::byte* const column = columns + placement.buffer;
+    for (std::size_t i = 0; i < last; i += vector_bytes) {
+      undecided = hn::Or(undecided, hn::Eq(load<T>(column + i), zero<T>()));
+    }
+    undecided = hn::Or(undecided, hn::And(tail, hn::Eq(load<T>(column + last), zero<T>())));
+  }
+  return candidates & ~frames_of<T>(undecided, geometry);
+}
+
+ColumnKernels column_kernels_for(Arithmetic arithmetic) {
+  return for_arithmetic(arithmetic, []<typename T>(T /*any*/) {
+    return ColumnKernels{.vector_bytes = vector_bytes,
+                         .place = place<T>,
+                         .collect = collect,
+                         .clear_messages = clear_messages<T>,
+                         .merge = merge<T>,
+                         .add_messages = add_messages<T>,
+                         .converged = converged<hwy::MakeSigned<T>>};
+  });
+}
+
+}  // namespace
+}  // namespace ldpc::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ldpc::cpu {
+
+ColumnKernels column_kernels(Isa isa, Arithmetic arithmetic) {
+  return LDPC_FOR_ISA(isa, column_kernels_for)(arithmetic);
+}
+
+}  // namespace ldpc::cpu
+#endif

@@ -1,0 +1,112 @@
+#include "cpu/frame_io.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "cpu/values.hpp"
+
+namespace ldpc::cpu {
+namespace {
+
+std::vector<std::int32_t> output_indices(const Plan& plan) {
+  std::vector<std::int32_t> indices(plan.sources.size(), -1);
+  std::int32_t index = 0;
+  for (const std::uint32_t position : plan.outputs) indices[position] = index++;
+  return indices;
+}
+
+struct Scaling {
+  float gain = 1;
+  float step = 1;
+};
+
+Scaling scaling_for_median(std::uint32_t key, std::uint32_t steps) {
+  key = std::clamp(key, 0x0d80U, 0x7180U);
+  const std::uint32_t quotient = (steps << 20) / (128 + (key & 127));
+  const auto power_of_two = std::bit_cast<float>((127 + 114 - (key >> 7)) << 23);
+  return {static_cast<float>(quotient) * power_of_two,
+          std::bit_cast<float>(key << 16) * (1 / static_cast<float>(steps))};
+}
+
+}  // namespace
+
+FrameIo::FrameIo(const Plan& plan, Isa isa)
+    : plan_(plan),
+      kernels_(frame_kernels(isa, plan.arithmetic)),
+      value_bytes_(value_bytes_of(plan.arithmetic)),
+      sent_(plan.code.sent()),
+      folded_(plan.frame().bits.size()),
+      repeats_(plan.frame().repeated),
+      floats_offset_(round_up(plan.sources.size() * value_bytes_, max_vector_bytes)),
+      input_order_(plan.sources, value_bytes_, kernels_),
+      output_order_(output_indices(plan), value_bytes_, kernels_) {}
+
+std::size_t FrameIo::scratch_bytes() const {
+  return floats_offset_ + (sent_ + (repeats_ > 0 ? folded_ : 0)) * sizeof(float);
+}
+
+void FrameIo::prepare(std::byte* values) const {
+  if (plan_.code.shortened_positions().empty()) return;
+  for (std::size_t position = 0; position < plan_.sources.size(); ++position) {
+    if (plan_.sources[position] != source_shortened) continue;
+    fill_values(plan_.arithmetic, plan_.numbers.input_limit, 1, values + position * value_bytes_);
+  }
+}
+
+FrameFacts FrameIo::quantise(LlrFormat format, const std::byte* llrs, std::byte* values,
+                             float* floats) const {
+  const Numbers& numbers = plan_.numbers;
+  const float sign = plan_.positive_is_one ? -1 : 1;
+  if (format == LlrFormat::i8 && repeats_ == 0) {
+    kernels_.quantise_bytes(reinterpret_cast<const std::int8_t*>(llrs), folded_,
+                            {sign, numbers.input_limit}, values);
+    return {.step = sign};
+  }
+
+  if (format == LlrFormat::i8) kernels_.widen_bytes(llrs, folded_ + repeats_, 1, floats);
+  if (format == LlrFormat::f16) kernels_.widen_halves(llrs, folded_ + repeats_, floats);
+  const float* frame = format == LlrFormat::f32 ? reinterpret_cast<const float*>(llrs) : floats;
+  bool folded_nan = false;
+  if (repeats_ > 0) {
+    folded_nan = kernels_.fold(frame, folded_, repeats_, floats + sent_);
+    frame = floats + sent_;
+  }
+
+  Scaling scaling;
+  if (format != LlrFormat::i8 && plan_.arithmetic != Arithmetic::f32) {
+    scaling = numbers.llr_step != 0
+                  ? Scaling{1 / numbers.llr_step, numbers.llr_step}
+                  : scaling_for_median(kernels_.median_key(frame, folded_), numbers.median_steps);
+  }
+  const bool had_nan =
+      kernels_.quantise(frame, folded_, {sign * scaling.gain, numbers.input_limit}, values);
+  return {sign * scaling.step, had_nan || folded_nan};
+}
+
+FrameFacts FrameIo::read(const Batch& batch, std::size_t frame, std::byte* values,
+                         std::byte* scratch) const {
+  const std::byte* const llrs =
+      static_cast<const std::byte*>(batch.llrs) + frame * sent_ * bytes_per_llr(batch.format);
+  const auto run = input_order_.only_run();
+  const FrameFacts facts = quantise(batch.format, llrs, run ? values + *run : scratch,
+                                    reinterpret_cast<float*>(scratch + floats_offset_));
+  if (!run) input_order_.to_graph(scratch, values);
+  return facts;
+}
+
+void FrameIo::write(const Batch& batch, std::size_t frame, const std::byte* posteriors, float step,
+                    std::byte* scratch) const {
+  const auto run = output_order_.only_run();
+  if (!run) output_order_.to_frame(posteriors, scratch);
+  const std::byte* const ordered = run ? posteriors + *run : scratch;
+  std::uint8_t* const output =
+      static_cast<std::uint8_t*>(batch.output) + frame * plan_.output_bytes();
+  if (plan_.output == Output::llr) {
+    kernels_.to_llrs(ordered, plan_.outputs.size(), step, reinterpret_cast<float*>(output));
+  } else {
+    kernels_.pack_signs(ordered, plan_.outputs.size(), output);
+  }
+}
+
+}  // namespace ldpc::cpu

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+
+#include "cpu/kernels.hpp"
+#include "cpu/reordering.hpp"
+#include "plan/engine.hpp"
+
+namespace ldpc::cpu {
+
+/// What reading a frame found out.
+struct FrameFacts {
+  /// The caller's LLR units per step, with the caller's sign.
+  float step = 1;
+  bool had_nan = false;
+};
+
+/// Turns a caller's frame into values in graph order, and posteriors into a caller's output.
+/// `scratch` is a VectorBuffer of `scratch_bytes()`, one for each thread.
+class FrameIo {
+ public:
+  /// The plan must outlive it.
+  FrameIo(const Plan& plan, Isa isa);
+
+  [[nodiscard]] const FrameKernels& kernels() const { return kernels_; }
+  [[nodiscard]] std::size_t scratch_bytes() const;
+  /// Writes the shortened bits into zeroed values. `read` leaves them, and the punctured, alone.
+  void prepare(std::byte* values) const;
+  FrameFacts read(const Batch& batch, std::size_t frame, std::byte* values,
+                  std::byte* scratch) const;
+  void write(const Batch& batch, std::size_t frame, const std::byte* posteriors, float step,
+             std::byte* scratch) const;
+
+ private:
+  FrameFacts quantise(LlrFormat format, const std::byte* llrs, std::byte* values,
+                      float* floats) const;
+
+  const Plan& plan_;
+  FrameKernels kernels_;
+  std::size_t value_bytes_;
+  std::size_t sent_;
+  /// LLRs in a folded frame, and the repeats that follow them.
+  std::size_t folded_;
+  std::size_t repeats_;
+  /// Where scratch memory turns from values to floats.
+  std::size_t floats_offset_;
+  Reordering input_order_;
+  Reordering output_order_;
+};
+
+}  // namespace ldpc::cpu

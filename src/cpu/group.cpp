@@ -1,0 +1,87 @@
+#include "cpu/group.hpp"
+
+#include <array>
+#include <cstring>
+
+namespace ldpc::cpu {
+
+Group::Group(const Plan& plan, const Program& program)
+    : plan_(plan),
+      program_(program),
+      layout_(program.layout),
+      columns_(layout_.column_bytes),
+      messages_(layout_.message_bytes),
+      zeros_(layout_.largest_degree * layout_.geometry.vector_bytes),
+      scratch_(layout_.largest_degree * layout_.geometry.vector_bytes * scratch_vectors) {}
+
+void Group::start(const std::byte* natural, FrameMask fresh, FrameMask running) {
+  stale_ |= fresh;
+  all_stale_ = (running & ~stale_) == 0;
+  program_.columns.place(layout_.geometry, layout_.inputs, natural,
+                         running == 0 ? ~FrameMask{0} : fresh, columns_.data());
+}
+
+void Group::iterate(bool complete) {
+  const Geometry& geometry = layout_.geometry;
+  Sweep sweep{.geometry = geometry,
+              .constants = &program_.constants,
+              .columns = columns_.data(),
+              .zeros = all_stale_ ? zeros_.data() : nullptr,
+              .scratch = scratch_.data(),
+              .store_leaves = complete};
+  const bool clear = stale_ != 0 && !all_stale_;
+  const LayerKernel* kernel = program_.kernels.data();
+  for (const Stage& stage : layout_.stages) {
+    sweep.offsets = &layout_.offsets[stage.first_offset];
+    sweep.messages = messages_.data() + stage.first_message;
+    if (clear) {
+      program_.columns.clear_messages(geometry, stale_, {sweep.messages, stage.message_bytes});
+    }
+    if (stage.gap) {
+      update_around_gap(sweep, stage.run, *stage.gap, *kernel);
+    } else {
+      (*kernel)(sweep, stage.run);
+    }
+    ++kernel;
+    for (const LayerMerge& merge : stage.merges) {
+      program_.columns.merge(geometry, merge.merge, columns_.data());
+    }
+  }
+  program_.columns.add_messages(geometry, layout_.additions, messages_.data(), columns_.data());
+  stale_ = 0;
+  all_stale_ = false;
+}
+
+/// The missing edge reads the cap, because its old message is kept at 0, and its result is undone.
+void Group::update_around_gap(const Sweep& sweep, const LayerRun& run, const Gap& gap,
+                              LayerKernel kernel) {
+  const std::size_t bytes = layout_.geometry.position_bytes();
+  std::array<std::byte, max_vector_bytes> posteriors = {};
+  std::array<std::byte, max_vector_bytes> caps = {};
+  std::memcpy(posteriors.data(), columns_.data() + gap.load.buffer + gap.load.turn, bytes);
+  fill_values(plan_.arithmetic, plan_.numbers.cap, layout_.geometry.frames, caps.data());
+  write_position(gap.load, caps.data());
+  kernel(sweep, run);
+  write_position(gap.store, posteriors.data());
+  std::memset(messages_.data() + gap.message, 0, bytes);
+}
+
+void Group::write_position(Turned place, const std::byte* values) {
+  const Geometry& geometry = layout_.geometry;
+  std::byte* const to = columns_.data() + place.buffer + place.turn;
+  std::memcpy(to, values, geometry.position_bytes());
+  if (geometry.has_margin && place.turn < geometry.vector_bytes) {
+    std::memcpy(to + geometry.column_bytes, values, geometry.position_bytes());
+  }
+}
+
+FrameMask Group::converged(FrameMask candidates) {
+  return program_.columns.converged(layout_.geometry, program_.syndrome, columns_.data(),
+                                    candidates);
+}
+
+void Group::collect(std::byte* natural) {
+  program_.columns.collect(layout_.geometry, program_.outputs, columns_.data(), natural);
+}
+
+}  // namespace ldpc::cpu

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+
+#include "cpu/program.hpp"
+#include "cpu/values.hpp"
+
+namespace ldpc::cpu {
+
+/// The posteriors and messages of the frames that share one thread's vectors.
+class Group {
+ public:
+  /// Both must outlive it.
+  Group(const Plan& plan, const Program& program);
+
+  /// Starts the `fresh` frames from their interleaved input. Only the `running` ones are kept.
+  void start(const std::byte* natural, FrameMask fresh, FrameMask running);
+  /// Without `complete`, the posteriors of degree-1 columns are left out of date.
+  void iterate(bool complete);
+  /// Those of the `candidates` that have converged.
+  FrameMask converged(FrameMask candidates);
+  /// Writes the interleaved posteriors that the output needs.
+  void collect(std::byte* natural);
+
+ private:
+  void update_around_gap(const Sweep& sweep, const LayerRun& run, const Gap& gap,
+                         LayerKernel kernel);
+  void write_position(Turned place, const std::byte* values);
+
+  const Plan& plan_;
+  const Program& program_;
+  const Layout& layout_;
+  VectorBuffer columns_;
+  VectorBuffer messages_;
+  VectorBuffer zeros_;
+  VectorBuffer scratch_;
+  /// The frames whose old messages are another frame's, and whether no frame has any of its own.
+  FrameMask stale_ = 0;
+  bool all_stale_ = true;
+};
+
+}  // namespace ldpc::cpu

@@ -1,0 +1,144 @@
+// The operations of docs/arithmetic.md on vectors of int8_t, int16_t or float.
+
+#if defined(LDPC_CPU_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef LDPC_CPU_LANES_INL
+#undef LDPC_CPU_LANES_INL
+#else
+#define LDPC_CPU_LANES_INL
+#endif
+
+#include <type_traits>
+
+#include "cpu/kernels.hpp"
+// After the choice of targets.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ldpc::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <typename T>
+using Tag = hn::ScalableTag<T>;
+template <typename T>
+using Vec = hn::Vec<Tag<T>>;
+template <typename V>
+using Lane = hn::TFromV<V>;
+
+inline constexpr std::size_t vector_bytes = hn::MaxLanes(Tag<std::uint8_t>());
+template <typename T>
+inline constexpr std::size_t lanes = vector_bytes / sizeof(T);
+template <typename T>
+inline constexpr bool is_float = hwy::IsFloat<T>();
+
+/// Calls `make` with a value of the arithmetic's type.
+template <typename Make>
+auto for_arithmetic(Arithmetic arithmetic, Make make) {
+  if (arithmetic == Arithmetic::i8) return make(std::int8_t{});
+  if (arithmetic == Arithmetic::i16) return make(std::int16_t{});
+  return make(float{});
+}
+
+template <typename T, typename Value>
+HWY_INLINE Vec<T> splat(Value value) {
+  return hn::Set(Tag<T>(), static_cast<T>(value));
+}
+
+template <typename T>
+HWY_INLINE Vec<T> zero() {
+  return hn::Zero(Tag<T>());
+}
+
+template <typename T, typename V>
+HWY_INLINE Vec<T> as(V v) {
+  return hn::BitCast(Tag<T>(), v);
+}
+
+template <typename T>
+HWY_INLINE Vec<T> load(const void* from) {
+  return hn::LoadU(Tag<T>(), static_cast<const T*>(from));
+}
+
+template <typename V>
+HWY_INLINE void store(V v, void* to) {
+  hn::StoreU(v, hn::DFromV<V>(), static_cast<Lane<V>*>(to));
+}
+
+HWY_INLINE void copy_vector(const std::byte* from, std::byte* to) {
+  store(load<std::uint8_t>(from), to);
+}
+
+template <typename V>
+HWY_INLINE V plus(V a, V b) {
+  if constexpr (sizeof(Lane<V>) == 1) {
+    return hn::SaturatedAdd(a, b);
+  } else {
+    return hn::Add(a, b);
+  }
+}
+
+template <typename V>
+HWY_INLINE V minus(V a, V b) {
+  if constexpr (sizeof(Lane<V>) == 1) {
+    return hn::SaturatedSub(a, b);
+  } else {
+    return hn::Sub(a, b);
+  }
+}
+
+/// `max(a - b, 0)` of two magnitudes.
+template <typename V>
+HWY_INLINE V excess(V a, V b) {
+  using T = Lane<V>;
+  if constexpr (is_float<T>) {
+    return hn::Max(hn::Sub(a, b), zero<T>());
+  } else {
+    return as<T>(hn::SaturatedSub(as<hwy::MakeUnsigned<T>>(a), as<hwy::MakeUnsigned<T>>(b)));
+  }
+}
+
+/// 8-bit magnitudes compare as unsigned, because `Abs(-128)` is -128.
+template <typename T>
+using Magnitude = std::conditional_t<sizeof(T) == 1, std::uint8_t, T>;
+
+template <typename V>
+HWY_INLINE V lesser(V a, V b) {
+  return as<Lane<V>>(hn::Min(as<Magnitude<Lane<V>>>(a), as<Magnitude<Lane<V>>>(b)));
+}
+
+template <typename V>
+HWY_INLINE V greater(V a, V b) {
+  return as<Lane<V>>(hn::Max(as<Magnitude<Lane<V>>>(a), as<Magnitude<Lane<V>>>(b)));
+}
+
+template <typename V>
+HWY_INLINE V clip(V v, V limit) {
+  return hn::Min(hn::Max(v, hn::Neg(limit)), limit);
+}
+
+/// `v`, negated in the lanes where `sign` has its sign bit set.
+template <typename V>
+HWY_INLINE V times_sign(V v, V sign) {
+  using T = Lane<V>;
+  if constexpr (is_float<T>) {
+    return hn::Xor(v, hn::And(sign, hn::SignBit(Tag<T>())));
+  } else if constexpr (HWY_TARGET == HWY_AVX3) {
+    return hn::IfThenElse(hn::Lt(sign, zero<T>()), hn::Sub(zero<T>(), v), v);
+  } else {
+    const V negative = hn::BroadcastSignBit(sign);
+    return hn::Sub(hn::Xor(v, negative), negative);
+  }
+}
+
+/// One bit for each lane, lane 0 lowest.
+template <typename T, typename Mask>
+HWY_INLINE std::uint64_t bits_of(Mask mask) {
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(Tag<T>(), mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return bits;
+}
+
+}  // namespace ldpc::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

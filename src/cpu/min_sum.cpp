@@ -1,0 +1,221 @@
+// The five variants of the min-sum check node.
+
+#include <utility>
+
+#include "cpu/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/min_sum.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/layer-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ldpc::cpu::HWY_NAMESPACE {
+namespace {
+
+// Four ways to keep the two smallest magnitudes, and to choose between them.
+
+struct Comparing {
+  template <typename V>
+  static HWY_INLINE V magnitude(V v, V cap) {
+    return lesser(hn::Abs(v), cap);
+  }
+  template <typename V>
+  static HWY_INLINE V if_equal(V a, V b, V yes, V no) {
+    return hn::IfThenElse(hn::Eq(a, b), yes, no);
+  }
+};
+
+/// The branches of `if (a < first) .. else if (a < second) ..` as masked updates.
+struct Conditional : Comparing {
+  template <typename V>
+  static HWY_INLINE void keep(V a, V& first, V& second) {
+    const auto below_first = hn::Lt(a, first);
+    second = hn::IfThenElse(hn::Lt(a, second), a, second);
+    second = hn::IfThenElse(below_first, first, second);
+    first = hn::IfThenElse(below_first, a, first);
+  }
+};
+
+struct Ternary : Comparing {
+  template <typename V>
+  static HWY_INLINE void keep(V a, V& first, V& second) {
+    const auto below_first = hn::Lt(a, first);
+    const V loser = hn::IfThenElse(below_first, first, a);
+    first = hn::IfThenElse(below_first, a, first);
+    second = hn::IfThenElse(hn::Lt(loser, second), loser, second);
+  }
+};
+
+struct MinMax : Comparing {
+  /// Uncapped, because the two minima start at the cap.
+  template <typename V>
+  static HWY_INLINE V magnitude(V v, V /*cap*/) {
+    return hn::Abs(v);
+  }
+  template <typename V>
+  static HWY_INLINE void keep(V a, V& first, V& second) {
+    second = lesser(second, greater(first, a));
+    first = lesser(first, a);
+  }
+};
+
+/// Masks from sign bits. Floats take part as integers, which order their magnitudes too.
+struct BitTwiddle {
+  template <typename V>
+  static HWY_INLINE auto bits(V v) {
+    return as<hwy::MakeSigned<Lane<V>>>(v);
+  }
+  /// `min(a - b, 0)`
+  template <typename V>
+  static HWY_INLINE auto shortfall(V a, V b) {
+    const auto difference = hn::Sub(bits(a), bits(b));
+    return hn::And(difference, hn::BroadcastSignBit(difference));
+  }
+  template <typename V>
+  static HWY_INLINE V smaller(V a, V b) {
+    return as<Lane<V>>(hn::Add(bits(b), shortfall(a, b)));
+  }
+  template <typename V>
+  static HWY_INLINE V magnitude(V v, V cap) {
+    return smaller(times_sign(v, v), cap);
+  }
+  template <typename V>
+  static HWY_INLINE void keep(V a, V& first, V& second) {
+    const V loser = as<Lane<V>>(hn::Sub(bits(a), shortfall(a, first)));
+    first = smaller(a, first);
+    second = smaller(loser, second);
+  }
+  /// `a` is never below `b`.
+  template <typename V>
+  static HWY_INLINE V if_equal(V a, V b, V yes, V no) {
+    const V differ = as<Lane<V>>(hn::BroadcastSignBit(hn::Sub(bits(b), bits(a))));
+    return hn::Xor(yes, hn::And(differ, hn::Xor(yes, no)));
+  }
+};
+
+/// Shapes and signs two magnitudes a check, and gives each edge one of them.
+template <typename T, typename Way>
+class TwoMinima {
+ public:
+  using V = Vec<T>;
+  using Note = V;
+
+  TwoMinima(const CheckConstants& constants, std::size_t /*degree*/)
+      : shape_(constants), cap_(splat<T>(constants.cap)) {}
+
+  HWY_INLINE Note start(V v) {
+    first_ = lesser(hn::Abs(v), cap_);
+    second_ = cap_;
+    return first_;
+  }
+  HWY_INLINE Note read(V v) {
+    const V a = Way::magnitude(v, cap_);
+    Way::keep(a, first_, second_);
+    return a;
+  }
+  HWY_INLINE void finish(V parity) {
+    for_smallest_ = times_sign(shape_(second_), parity);
+    for_others_ = times_sign(shape_(first_), parity);
+  }
+  [[nodiscard]] HWY_INLINE V message(V v, Note a) const {
+    return times_sign(Way::if_equal(a, first_, for_smallest_, for_others_), v);
+  }
+
+ private:
+  Shape<T> shape_;
+  V cap_;
+  V first_{};
+  V second_{};
+  V for_smallest_{};
+  V for_others_{};
+};
+
+/// Each edge takes the minimum of the edges before it and of those after it.
+template <typename T>
+class Tree {
+ public:
+  using V = Vec<T>;
+  struct Note {
+    V magnitude;
+    V later;
+  };
+
+  Tree(const CheckConstants& constants, std::size_t /*degree*/)
+      : shape_(constants), cap_(splat<T>(constants.cap)) {}
+
+  HWY_INLINE Note start(V v) {
+    running_ = cap_;
+    return read(v);
+  }
+  HWY_INLINE Note read(V v) {
+    const Note note{hn::Abs(v), running_};
+    running_ = lesser(running_, note.magnitude);
+    return note;
+  }
+  HWY_INLINE void finish(V parity) {
+    parity_ = parity;
+    running_ = cap_;
+  }
+  HWY_INLINE V message(V v, const Note& note) {
+    const V smallest = lesser(running_, note.later);
+    running_ = lesser(running_, note.magnitude);
+    return times_sign(shape_(smallest), hn::Xor(parity_, v));
+  }
+
+ private:
+  Shape<T> shape_;
+  V cap_;
+  V running_{};
+  V parity_{};
+};
+
+constexpr std::size_t lowest_unrolled = 3;
+
+/// Unrolled for the degrees up to `highest`.
+template <typename Node, std::size_t highest>
+LayerKernel unrolled_kernel(std::size_t degree) {
+  if constexpr (highest < lowest_unrolled || is_float<Lane<typename Node::V>> ||
+                HWY_TARGET == HWY_EMU128) {
+    return update_layers<Node>;
+  } else {
+    return degree == highest ? update_layers<Node, highest>
+                             : unrolled_kernel<Node, highest - 1>(degree);
+  }
+}
+
+LayerKernel min_sum_for(Arithmetic arithmetic, Variant variant, std::size_t degree) {
+  return for_arithmetic(arithmetic, [&]<typename T>(T /*any*/) -> LayerKernel {
+    switch (variant) {
+      case Variant::conditional:
+        return update_layers<TwoMinima<T, Conditional>>;
+      case Variant::ternary:
+        return update_layers<TwoMinima<T, Ternary>>;
+      case Variant::bit_twiddle:
+        return update_layers<TwoMinima<T, BitTwiddle>>;
+      case Variant::tree:
+        return unrolled_kernel<Tree<T>, 10>(degree);
+      default:
+        return unrolled_kernel<TwoMinima<T, MinMax>, 20>(degree);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace ldpc::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ldpc::cpu {
+
+Variant best_variant(Isa /*isa*/, Arithmetic /*arithmetic*/, std::size_t /*degree*/) {
+  return Variant::min_max;
+}
+
+LayerKernel min_sum_kernel(Isa isa, Arithmetic arithmetic, Variant variant, std::size_t degree) {
+  return LDPC_FOR_ISA(isa, min_sum_for)(arithmetic, variant, degree);
+}
+
+}  // namespace ldpc::cpu
+#endif

@@ -1,0 +1,246 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <random>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cpu/cpu.hpp"
+#include "ldpc/error.hpp"
+#include "plan/names.hpp"
+#include "reference/reference.hpp"
+#include "support/frames.hpp"
+
+namespace ldpc {
+namespace {
+
+constexpr std::array all_arithmetics = {Arithmetic::i8, Arithmetic::i16, Arithmetic::f32};
+constexpr std::array all_schedules = {Schedule::layered, Schedule::flooding};
+
+std::vector<std::string> instruction_sets() {
+  std::vector<std::string> names;
+  for (const DeviceInfo& device : cpu::devices()) {
+    if (device.available) names.push_back(device.backend.substr(std::strlen("cpu:")));
+  }
+  return names;
+}
+
+struct Decoded {
+  std::vector<std::uint8_t> output;
+  std::vector<FrameStatus> status;
+};
+
+Decoded run(Engine& engine, const Plan& plan, LlrSpan llrs, std::size_t frames) {
+  Decoded decoded{std::vector<std::uint8_t>(frames * plan.output_bytes(), 0xa5),
+                  std::vector<FrameStatus>(frames)};
+  engine.decode({llrs.format(), llrs.data(), frames, decoded.output.data(), decoded.status.data()});
+  return decoded;
+}
+
+/// All frames in one call and then the first alone, on every instruction set.
+void expect_reference(const Code& code, const DecoderOptions& options, LlrSpan llrs,
+                      const std::vector<Execution>& executions = {{}}) {
+  const Plan plan = make_plan(code, options);
+  const std::size_t frames = llrs.size() / code.sent();
+  const Decoded expected = run(*reference::make_engine(plan), plan, llrs, frames);
+  for (const std::string& isa : instruction_sets()) {
+    for (const Execution& execution : executions) {
+      const auto engine = cpu::make_engine(plan, execution, isa);
+      for (const std::size_t count : {frames, std::size_t{1}}) {
+        const Decoded got = run(*engine, plan, llrs, count);
+        ASSERT_TRUE(std::equal(got.status.begin(), got.status.end(), expected.status.begin()) &&
+                    std::equal(got.output.begin(), got.output.end(), expected.output.begin()))
+            << code.name() << " z=" << code.circulant_size() << " n=" << code.n() << " on " << isa
+            << ", " << name_of(options.arithmetic) << ", " << name_of(options.schedule) << ", "
+            << name_of(options.rule) << ", " << name_of(execution.variant) << ", " << count
+            << " frames";
+      }
+    }
+  }
+}
+
+/// Random codewords at mixed noise levels, so that neighbouring lanes finish far apart.
+std::vector<float> uneven_frames(const Code& code, std::size_t frames) {
+  std::vector<float> llrs = test::noisy_frames(code, frames, 30).llrs;
+  std::mt19937 random(frames);
+  std::normal_distribution<float> noise;
+  for (std::size_t i = 0; i < llrs.size(); ++i) {
+    const float sigma = 0.2F + 0.13F * static_cast<float>((i / code.sent() + 3) % 7);
+    llrs[i] = 2 * (std::copysign(1.0F, llrs[i]) + sigma * noise(random)) / (sigma * sigma);
+  }
+  return llrs;
+}
+
+/// Block rows with repeated columns and equal shifts, some of them ending in a degree-1 column.
+Code tangled_code(std::uint32_t z) {
+  constexpr std::uint32_t rows = 4;
+  constexpr std::uint32_t shared_columns = 6;
+  std::mt19937 random(z);
+  std::vector<Block> blocks;
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    for (std::uint32_t column = 0; column < shared_columns; ++column) {
+      std::set<std::uint32_t> shifts;
+      const std::uint32_t count = column == row ? 1 + row % 3 : random() % 3 % 2 + (column > 3);
+      for (std::uint32_t i = 0; i < count; ++i) shifts.insert(random() % 4 == 0 ? 0 : random() % z);
+      for (const std::uint32_t shift : shifts) blocks.push_back({row, column, shift});
+    }
+    if (row % 2 == 1) blocks.push_back({row, shared_columns + row / 2, row % z});
+  }
+  // The last column has no check at all.
+  return Code::from_blocks(z, rows, shared_columns + rows / 2 + 1, blocks);
+}
+
+/// One check of each degree, on overlapping columns.
+Code code_with_degrees(const std::vector<std::uint32_t>& degrees) {
+  const std::uint32_t n = std::ranges::max(degrees) + 16;
+  std::vector<std::vector<std::uint32_t>> rows;
+  for (const std::uint32_t degree : degrees) {
+    const std::uint32_t first = rows.size() * 7 % (n - degree);
+    rows.emplace_back();
+    for (std::uint32_t i = 0; i < degree; ++i) rows.back().push_back(first + i);
+  }
+  return Code::from_rows(n, rows);
+}
+
+TEST(CpuEngine, MatchesTheReferenceAtCirculantSizesAroundEachVectorWidth) {
+  for (const std::uint32_t z : {1, 2, 3, 5, 8, 15, 16, 17, 31, 33, 64, 65, 130}) {
+    const Code code = tangled_code(z);
+    const auto llrs = uneven_frames(code, 6 + 128 / z);
+    for (const Arithmetic arithmetic : all_arithmetics) {
+      for (const Schedule schedule : all_schedules) {
+        expect_reference(code,
+                         {.schedule = schedule,
+                          .arithmetic = arithmetic,
+                          .iterations = 5,
+                          .early_stop = z % 3 != 0,
+                          .output = Output::llr},
+                         llrs);
+      }
+    }
+  }
+}
+
+TEST(CpuEngine, RefillsFinishedLanesWithoutChangingAnyFrame) {
+  for (const char* name : {"ft8", "nr:bg2:z3", "ccsds:tc128"}) {
+    const Code code = Code::named(name);
+    const auto llrs = uneven_frames(code, 200);
+    for (const Arithmetic arithmetic : all_arithmetics) {
+      for (const Schedule schedule : all_schedules) {
+        expect_reference(code, {.schedule = schedule, .arithmetic = arithmetic, .iterations = 8},
+                         llrs);
+      }
+    }
+  }
+}
+
+TEST(CpuEngine, HandlesTheGapAndTheParityOrderOfDvb) {
+  const Code code = Code::named("dvbs2:16200:1/2");
+  const auto llrs = uneven_frames(code, 2);
+  for (const Arithmetic arithmetic : all_arithmetics) {
+    for (const Schedule schedule : all_schedules) {
+      expect_reference(
+          code,
+          {.schedule = schedule, .arithmetic = arithmetic, .iterations = 3, .output = Output::llr},
+          llrs);
+    }
+  }
+}
+
+TEST(CpuEngine, EveryCheckNodeMatchesTheReferenceAtEveryDegree) {
+  std::vector<std::uint32_t> degrees = {1024};
+  for (std::uint32_t degree = 1; degree <= 64; ++degree) degrees.push_back(degree);
+  const Code code = code_with_degrees(degrees);
+  // Few values, so that ties, zeros and the extremes are common.
+  constexpr std::array<std::int8_t, 9> values = {-128, -30, -2, 0, 1, 2, 17, 30, 127};
+  std::mt19937 random(1);
+  std::vector<std::int8_t> llrs(12 * code.sent());
+  for (std::size_t i = 0; i < llrs.size(); ++i) {
+    const std::size_t lowest = i / code.sent() % values.size();
+    llrs[i] = values.at(lowest + random() % (values.size() - lowest));
+  }
+  std::vector<Execution> variants;
+  for (std::size_t variant = 0; variant < names_of(Variant{}).size(); ++variant) {
+    variants.push_back({.variant = static_cast<Variant>(variant)});
+  }
+  for (const Arithmetic arithmetic : all_arithmetics) {
+    DecoderOptions options{
+        .arithmetic = arithmetic, .iterations = 3, .early_stop = false, .output = Output::llr};
+    expect_reference(code, options, llrs, variants);
+    options.rule = Rule::n_best;
+    for (const int best : {2, 3, 4, 5, 32}) {
+      options.best = best;
+      expect_reference(code, options, llrs);
+    }
+  }
+}
+
+TEST(CpuEngine, SumProductIsCloseToTheReferenceAtAnyLlr) {
+  const Code code = Code::named("ft8");
+  const Plan plan = make_plan(
+      code,
+      {.rule = Rule::sum_product, .iterations = 2, .early_stop = false, .output = Output::llr});
+  for (const float gain : {1e-3F, 1.0F, 10.0F, 1e30F}) {
+    auto llrs = uneven_frames(code, 7);
+    for (float& llr : llrs) llr *= gain;
+    const Decoded expected = run(*reference::make_engine(plan), plan, llrs, 7);
+    for (const std::string& isa : instruction_sets()) {
+      const Decoded got = run(*cpu::make_engine(plan, {}, isa), plan, llrs, 7);
+      for (std::size_t at = 0; at < got.output.size(); at += sizeof(float)) {
+        float wanted = 0;
+        float posterior = 0;
+        std::memcpy(&wanted, &expected.output[at], sizeof wanted);
+        std::memcpy(&posterior, &got.output[at], sizeof posterior);
+        ASSERT_NEAR(posterior, wanted, 1e-4 + 1e-5 * std::abs(wanted)) << isa << ", gain " << gain;
+      }
+    }
+  }
+}
+
+TEST(CpuEngine, FrontEndMatchesTheReferenceOnEveryHalfAndOnOddFloats) {
+  for (const char* name : {"ft8", "nr:k40:e1203", "ccsds:c2:8160"}) {
+    const Code code = Code::named(name);
+    const std::size_t count = (65536 / code.sent() + 1) * code.sent();
+    std::vector<Half> halves;
+    std::vector<std::int8_t> bytes;
+    std::vector<float> floats;
+    std::mt19937 random(1);
+    for (std::size_t i = 0; i < count; ++i) {
+      halves.push_back({static_cast<std::uint16_t>(i)});
+      bytes.push_back(static_cast<std::int8_t>(random()));
+      // Every exponent, subnormals and NaN included.
+      floats.push_back(std::bit_cast<float>(static_cast<std::uint32_t>(random())));
+    }
+    for (const Arithmetic arithmetic : all_arithmetics) {
+      const DecoderOptions options{.arithmetic = arithmetic,
+                                   .iterations = 0,
+                                   .positive_is_one = arithmetic != Arithmetic::i16,
+                                   .output = Output::llr};
+      expect_reference(code, options, halves);
+      expect_reference(code, options, bytes);
+      expect_reference(code, options, floats);
+    }
+  }
+}
+
+TEST(CpuEngine, ThreadsGiveTheSerialResult) {
+  for (const char* name : {"ft8", "wifi:648:1/2"}) {
+    const Code code = Code::named(name);
+    expect_reference(code, {.iterations = 6}, uneven_frames(code, 150),
+                     {{.threads = 3}, {.threads = 0}, {.threads = 4, .batch = 1}});
+  }
+}
+
+TEST(CpuEngine, NamesItsInstructionSetOrSaysWhyNot) {
+  const Plan plan = make_plan(Code::named("ft8"), {});
+  EXPECT_EQ(cpu::make_engine(plan, {}, "")->info().backend, "cpu:" + instruction_sets().front());
+  EXPECT_THROW(cpu::make_engine(plan, {}, "mmx"), InputError);
+  const bool on_arm = instruction_sets().front() == "neon";
+  EXPECT_THROW(cpu::make_engine(plan, {}, on_arm ? "avx2" : "neon"), BackendError);
+}
+
+}  // namespace
+}  // namespace ldpc
