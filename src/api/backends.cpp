@@ -41,10 +41,8 @@ BackendName parse_backend(const Execution& execution) {
 }
 
 std::unique_ptr<Engine> make_host_engine(const Plan& plan, const Execution& execution) {
-  [[maybe_unused]] const BackendName name = parse_backend(execution);
-#if __has_include("cpu/engine.cpp")
+  const BackendName name = parse_backend(execution);
   if (name.family != "reference") return cpu::make_engine(plan, execution, name.member);
-#endif
   return reference::make_engine(plan);
 }
 
@@ -64,10 +62,7 @@ std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution
 }
 
 std::vector<DeviceInfo> devices() {
-  std::vector<DeviceInfo> all;
-#if __has_include("cpu/engine.cpp")
-  all = cpu::devices();
-#endif
+  std::vector<DeviceInfo> all = cpu::devices();
   all.push_back({"reference", true, "the naive scalar decoder that specifies the arithmetic"});
   return all;
 }
