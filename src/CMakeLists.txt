@@ -52,6 +52,9 @@ set_target_properties(ldpc_static PROPERTIES EXPORT_NAME static)
 add_library(ldpc::ldpc ALIAS ldpc_shared)
 add_library(ldpc::static ALIAS ldpc_static)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/sim/CMakeLists.txt)
+# Simulation is no part of the installed library, which therefore needs no Boost.
+if(LDPC_BUILD_PROGRAMS OR LDPC_BUILD_TESTS OR LDPC_FOR_PYTHON)
   add_subdirectory(sim)
+  # Lets the Python package link this build instead of making its own.
+  export(TARGETS ldpc_core ldpc_simulation FILE ${PROJECT_BINARY_DIR}/ldpc-internal.cmake)
 endif()

@@ -1,0 +1,28 @@
+"""LDPC decoding on CUDA, OpenCL and CPU."""
+
+from . import dvbs2, nr
+from ._code import Code, Encoder
+from ._decoder import Decoded, Decoder, Device, devices
+from ._native import BackendError, Error, InputError
+from ._native import version as __version__
+from ._options import DecoderOptions
+from ._simulation import Curve, Point, simulate
+
+__all__ = [
+    "BackendError",
+    "Code",
+    "Curve",
+    "Decoded",
+    "Decoder",
+    "DecoderOptions",
+    "Device",
+    "Encoder",
+    "Error",
+    "InputError",
+    "Point",
+    "__version__",
+    "devices",
+    "dvbs2",
+    "nr",
+    "simulate",
+]

@@ -1,0 +1,171 @@
+"""Codes and their encoders."""
+
+from __future__ import annotations
+
+import operator
+import os
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _frames, _native
+from ._native import InputError
+from ._options import as_text
+
+
+class Code:
+    """A parity-check matrix H, and which of its bits are sent. Immutable."""
+
+    def __init__(self, name: str) -> None:
+        """A standard code, such as "nr:bg1:z384" or "dvbs2:64800:1/2"."""
+        self._native = _native.Code.named(name)
+
+    @classmethod
+    def _wrap(cls, native: _native.Code) -> Code:
+        code = cls.__new__(cls)
+        code._native = native
+        return code
+
+    @staticmethod
+    def names() -> list[str]:
+        """The names of the standard codes."""
+        return _native.Code.names()
+
+    @classmethod
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        circulant_size: int | None = None,
+        transposed: bool = False,
+    ) -> Code:
+        """A matrix file. Its format is recognised by content."""
+        options = as_text({"circulant_size": circulant_size, "transposed": transposed})
+        native, notes = _native.Code.load(path, options)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return cls._wrap(native)
+
+    @classmethod
+    def from_matrix(cls, matrix: Any) -> Code:
+        """H as a NumPy array, nested lists or a SciPy sparse matrix, of zeros and ones."""
+        sparse = hasattr(matrix, "tocsr")
+        h: Any = matrix if sparse else np.asarray(matrix)
+        if h.ndim != 2:
+            raise InputError(f"a parity-check matrix has 2 axes, not {h.ndim}")
+        if sparse:
+            h = h.tocsr(copy=True)
+            h.sum_duplicates()
+            h.eliminate_zeros()
+        rows, columns = h.nonzero()
+        wrong = np.flatnonzero((h.data if sparse else h[rows, columns]) != 1)
+        if wrong.size:
+            row, column = rows[wrong[0]], columns[wrong[0]]
+            raise InputError(f"the entry at row {row}, column {column} is neither 0 nor 1")
+        ends = np.cumsum(np.bincount(rows, minlength=h.shape[0]))
+        lists = [row.tolist() for row in np.split(columns, ends)[:-1]]
+        return cls._wrap(_native.Code.from_rows(h.shape[1], lists))
+
+    def to_matrix(self) -> Any:
+        """All of H as a scipy.sparse.csr_array."""
+        from scipy.sparse import csr_array
+
+        rows = self._native.rows()
+        starts = np.cumsum([0, *map(len, rows)])
+        columns = [column for row in rows for column in row]
+        return csr_array((np.ones(len(columns), np.uint8), columns, starts), (self.m, self.n))
+
+    def punctured(self, positions: Iterable[int]) -> Code:
+        """This code with more codeword bits left unsent."""
+        return self._wrap(self._native.punctured(self._positions(positions)))
+
+    def shortened(self, positions: Iterable[int]) -> Code:
+        """This code with some information bits fixed at zero and left unsent."""
+        return self._wrap(self._native.shortened(self._positions(positions)))
+
+    def _positions(self, positions: Iterable[int]) -> list[int]:
+        listed = [operator.index(position) for position in positions]
+        for position in listed:
+            if not 0 <= position < self.n:
+                raise InputError(f"position {position} is not from 0 to {self.n - 1}")
+        return listed
+
+    @property
+    def name(self) -> str:
+        return self._native.name()
+
+    @property
+    def n(self) -> int:
+        """Columns of H, with the punctured and shortened ones."""
+        return self._native.n()
+
+    @property
+    def m(self) -> int:
+        """Rows of H, with the redundant ones."""
+        return self._native.m()
+
+    @property
+    def k(self) -> int:
+        """Message bits."""
+        return self._native.k()
+
+    @property
+    def sent(self) -> int:
+        """LLRs in a frame."""
+        return self._native.sent()
+
+    @property
+    def edges(self) -> int:
+        """Ones in H."""
+        return self._native.edges()
+
+    @property
+    def circulant_size(self) -> int:
+        """1 for a matrix that is not quasi-cyclic."""
+        return self._native.circulant_size()
+
+    @property
+    def info_positions(self) -> NDArray[np.intp]:
+        """The codeword positions of the k message bits."""
+        return np.array(self._native.info_positions(), np.intp)
+
+    @property
+    def punctured_positions(self) -> NDArray[np.intp]:
+        return np.array(self._native.punctured_positions(), np.intp)
+
+    @property
+    def shortened_positions(self) -> NDArray[np.intp]:
+        return np.array(self._native.shortened_positions(), np.intp)
+
+    def __repr__(self) -> str:
+        return f"<Code {self.name!r}: n={self.n}, m={self.m}, sent={self.sent}>"
+
+
+def as_code(code: Code | str) -> Code:
+    return code if isinstance(code, Code) else Code(code)
+
+
+class Encoder:
+    """A systematic encoder. Safe to share between threads."""
+
+    def __init__(self, code: Code | str) -> None:
+        self.code = as_code(code)
+        self._native = _native.Encoder(self.code._native)
+
+    def encode(
+        self, messages: ArrayLike, *, codeword: bool = False, packed: bool = False
+    ) -> _frames.Bits:
+        """Turns bits of shape (..., k) into the bits to send, or into whole codewords.
+
+        With `packed`, both sides hold eight bits a byte, as from numpy.packbits.
+        """
+        source = _frames.pack(messages, self.code.k, packed, "messages")
+        size = self.code.n if codeword else self.code.sent
+        output = _frames.empty_packed(source.shape[:-1], size)
+        source_rows, output_rows = _frames.rows(source), _frames.rows(output)
+        for piece in _frames.pieces(len(source_rows), 64):
+            self._native.encode(source_rows[piece], output_rows[piece], codeword)
+        return _frames.unpack(output, size, packed)

@@ -1,0 +1,61 @@
+"""What decoding needs of PyTorch and CuPy, neither of which is imported until it is in use."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+_DLPACK_CUDA = 2
+_DLPACK_CUDA_MANAGED = 13
+
+
+class Context(NamedTuple):
+    """An array's library, with the array's device made current."""
+
+    library: Any
+    stream: int
+    llrs: Any
+    placement: dict[str, Any]
+
+    def empty(self, shape: tuple[int, ...], dtype: str) -> Any:
+        return self.library.empty(shape, dtype=getattr(self.library, dtype), **self.placement)
+
+    def unpack(self, packed: Any, size: int) -> Any:
+        shifts = 7 - self.library.arange(8, dtype=self.library.uint8, **self.placement)
+        bits = packed[..., None] >> shifts
+        bits &= 1
+        return bits.reshape(*packed.shape[:-1], 8 * packed.shape[-1])[..., :size]
+
+
+def cuda_device(array: Any) -> int | None:
+    """The number of the CUDA device that holds the array, if one does."""
+    if not hasattr(array, "__dlpack_device__"):
+        return None
+    kind, number = array.__dlpack_device__()
+    return int(number) if kind in (_DLPACK_CUDA, _DLPACK_CUDA_MANAGED) else None
+
+
+def capsule(array: Any) -> Any:
+    # The decoder runs on the owner's own stream, so -1 tells it that nothing needs to wait.
+    return array.__dlpack__(stream=-1)
+
+
+@contextlib.contextmanager
+def context_of(llrs: Any) -> Iterator[Context]:
+    libraries = {kind.__module__.partition(".")[0] for kind in type(llrs).__mro__}
+    if "torch" in libraries:
+        import torch
+
+        with torch.cuda.device(llrs.device):
+            stream = torch.cuda.current_stream().cuda_stream
+            yield Context(torch, stream, llrs.detach().contiguous(), {"device": llrs.device})
+    elif "cupy" in libraries:
+        import cupy
+
+        with llrs.device:
+            yield Context(
+                cupy, cupy.cuda.get_current_stream().ptr, cupy.ascontiguousarray(llrs), {}
+            )
+    else:
+        raise TypeError(
+            "a GPU array must be PyTorch's or CuPy's; their from_dlpack takes any other"
+        )

@@ -1,0 +1,33 @@
+"""The keyword options of everything that decodes."""
+
+from collections.abc import Mapping
+from typing import Literal, TypedDict
+
+Rule = Literal["min-sum", "n-best", "sum-product"]
+
+
+class DecoderOptions(TypedDict, total=False):
+    """Equal options give equal bits on every back end. The last five affect only the speed."""
+
+    rule: Rule
+    best: int
+    schedule: Literal["layered", "flooding"]
+    arithmetic: Literal["i16", "i8", "f32"]
+    iterations: int
+    early_stop: bool
+    scale: float | None
+    offset: float | None
+    llr_step: float | None
+    retry: Rule | None
+    positive_is_one: bool
+    output: Literal["info", "codeword", "llr"]
+    backend: str
+    threads: int
+    variant: Literal["auto", "conditional", "ternary", "bit-twiddle", "min-max", "tree"]
+    batch: int
+    total_frames: int
+
+
+def as_text(options: Mapping[str, object]) -> list[tuple[str, str]]:
+    """The options as the library reads them. None leaves one at its default."""
+    return [(name, str(value).lower()) for name, value in options.items() if value is not None]

@@ -1,0 +1,56 @@
+#include "bindings.hpp"
+
+namespace ldpc::python {
+namespace {
+
+template <typename... Traits>
+using DeviceArray = nb::ndarray<nb::c_contig, Traits...>;
+
+// The package reads a status as one little-endian 32-bit number.
+static_assert(sizeof(FrameStatus) == 4 && offsetof(FrameStatus, converged) == 2 &&
+              offsetof(FrameStatus, had_nan) == 3);
+
+template <typename Element>
+void decode_host(Decoder& decoder, const Array<nb::ro>& llrs, const Array<Element>& output,
+                 const Array<std::int32_t>& status) {
+  decoder.decode(llrs_of(llrs), span_of(output),
+                 {reinterpret_cast<FrameStatus*>(status.data()), status.size()});
+}
+
+void decode_device(Decoder& decoder, const DeviceArray<nb::ro>& llrs, const DeviceArray<>& output,
+                   const DeviceArray<std::int32_t>& status, std::uintptr_t stream) {
+  decoder.decode_device(llrs_of(llrs), output.data(), reinterpret_cast<FrameStatus*>(status.data()),
+                        reinterpret_cast<void*>(stream));
+}
+
+void construct_decoder(Decoder* place, const Code& code, const Options& options) {
+  const auto settings = parse<DecoderSettings>(options);
+  new (place) Decoder(code, settings.options, settings.execution);
+}
+
+auto device_rows() {
+  std::vector<std::tuple<std::string, bool, std::string>> rows;
+  for (const auto& device : devices()) {
+    rows.emplace_back(device.backend, device.available, device.description);
+  }
+  return rows;
+}
+
+}  // namespace
+
+void bind_decoder(nb::module_& module) {
+  const auto llrs = "llrs"_a.noconvert();
+  const auto output = "output"_a.noconvert();
+  const auto status = "status"_a.noconvert();
+  nb::class_<Decoder>(module, "Decoder")
+      .def("__init__", &construct_decoder, WithoutGil())
+      .def("decode", &decode_host<std::uint8_t>, llrs, output, status, WithoutGil())
+      .def("decode", &decode_host<float>, llrs, output, status, WithoutGil())
+      .def("decode_device", &decode_device, llrs, output, status, "stream"_a, WithoutGil())
+      .def("output_size", &Decoder::output_size)
+      .def("backend", &Decoder::backend)
+      .def("preferred_batch", &Decoder::preferred_batch);
+  module.def("devices", &device_rows, WithoutGil());
+}
+
+}  // namespace ldpc::python

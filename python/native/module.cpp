@@ -1,0 +1,18 @@
+#include "bindings.hpp"
+#include "ldpc/ldpc.h"
+
+namespace nb = nanobind;
+
+NB_MODULE(_native, module) {
+  const nb::exception<ldpc::Error> error(module, "Error");
+  const nb::exception<ldpc::InputError> input(module, "InputError",
+                                              nb::make_tuple(error, nb::handle(PyExc_ValueError)));
+  const nb::exception<ldpc::BackendError> backend(
+      module, "BackendError", nb::make_tuple(error, nb::handle(PyExc_RuntimeError)));
+  module.attr("version") = ldpc_version();
+
+  ldpc::python::bind_code(module);
+  ldpc::python::bind_decoder(module);
+  ldpc::python::bind_links(module);
+  ldpc::python::bind_simulation(module);
+}

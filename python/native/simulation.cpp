@@ -1,0 +1,50 @@
+#include "sim/simulation.hpp"
+
+#include "bindings.hpp"
+
+namespace ldpc::python {
+namespace {
+
+bool no_signal_raised(const sim::Point& /*point*/) {
+  const nb::gil_scoped_acquire gil;
+  return PyErr_CheckSignals() == 0;
+}
+
+/// The members of the package's Point, in its order, for each value.
+auto simulate(const Code& code, const Options& options, const std::vector<double>& values,
+              std::string_view axis, std::string_view channel, std::string_view modulation,
+              std::uint64_t seed, std::uint64_t min_errors, std::uint64_t max_frames,
+              double max_seconds) {
+  const sim::Settings settings{
+      .link = {.channel = value_named<sim::Channel>("channel", channel),
+               .modulation = value_named<link::Modulation>("modulation", modulation),
+               .axis = value_named<sim::Axis>("axis", axis),
+               .seed = seed},
+      .limits = {.min_errors = min_errors, .max_frames = max_frames, .max_seconds = max_seconds}};
+  const auto decoder = parse<DecoderSettings>(options);
+  sim::Simulation simulation(make_plan(code, decoder.options), decoder.execution, settings);
+
+  const auto members_of = [&](const sim::Point& point) {
+    const sim::Counts& counts = point.counts;
+    const sim::Rates rates = sim::rates_of(counts, code.k());
+    return std::tuple(point.value, counts.frames, counts.frame_errors, counts.bit_errors,
+                      counts.undetected, rates.fer, rates.fer_low, rates.fer_high, rates.ber,
+                      rates.mean_iterations, point.seconds);
+  };
+  std::vector<decltype(members_of({}))> points;
+  for (const double value : values) {
+    sim::Point point{.value = value};
+    if (!simulation.run(point, no_signal_raised)) {
+      const nb::gil_scoped_acquire gil;
+      throw nb::python_error();
+    }
+    points.push_back(members_of(point));
+  }
+  return points;
+}
+
+}  // namespace
+
+void bind_simulation(nb::module_& module) { module.def("simulate", &simulate, WithoutGil()); }
+
+}  // namespace ldpc::python

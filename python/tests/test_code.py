@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+import scipy.sparse
+
+import ldpc_minsum as ldpc
+
+HAMMING = [[1, 1, 0, 1, 1, 0, 0], [1, 0, 1, 1, 0, 1, 0], [0, 1, 1, 1, 0, 0, 1]]
+
+
+def test_a_named_code():
+    code = ldpc.Code("NR:BG2:Z64")
+    assert (code.n, code.m, code.k, code.sent, code.circulant_size) == (3328, 2688, 640, 3200, 64)
+    assert code.punctured_positions.tolist() == list(range(128))
+    assert len(ldpc.Code.names()) == 337
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        list,
+        lambda h: np.array(h, bool),
+        lambda h: np.asfortranarray(h, float),
+        scipy.sparse.csc_matrix,
+        scipy.sparse.coo_array,
+        lambda h: scipy.sparse.bsr_array(h, blocksize=(3, 7)),
+    ],
+)
+def test_a_matrix_in_any_form_comes_back(form):
+    with_empty_rows = [[0] * 7, *HAMMING, [0] * 7, [0] * 7]
+    code = ldpc.Code.from_matrix(form(with_empty_rows))
+    assert code.k == 4
+    assert code.to_matrix().toarray().tolist() == with_empty_rows
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [[[1, 2]], [[1, -1]], [[1, np.nan]], scipy.sparse.coo_array(([1, 1], ([0, 0], [1, 1])))],
+)
+def test_an_entry_that_is_no_bit_is_refused(matrix):
+    with pytest.raises(ldpc.InputError, match="row 0, column 1"):
+        ldpc.Code.from_matrix(matrix)
+
+
+def test_a_file(tmp_path):
+    np.savetxt(tmp_path / "h.csv", HAMMING, "%d", ",")
+    assert ldpc.Code.load(tmp_path / "h.csv").to_matrix().toarray().tolist() == HAMMING
+    with pytest.raises(ValueError, match="absent"):
+        ldpc.Code.load(tmp_path / "absent")
+
+
+def test_puncturing_and_shortening(code):
+    changed = code.shortened(np.arange(4)).punctured([647])
+    assert (changed.k, changed.sent) == (320, 643)
+    assert changed.info_positions[0] == 4
+    with pytest.raises(ldpc.InputError, match="-1"):
+        code.punctured([-1])
+
+
+def test_codewords_satisfy_the_matrix(random):
+    code = ldpc.Code("nr:bg2:z5")
+    encoder = ldpc.Encoder(code)
+    messages = random.integers(0, 2, (100, code.k))
+    words = encoder.encode(messages, codeword=True)
+    assert not (code.to_matrix() @ words.T % 2).any()
+    assert np.array_equal(words[:, code.info_positions], messages)
+    assert np.array_equal(encoder.encode(np.asfortranarray(messages)), words[:, 10:])
+    packed = encoder.encode(np.packbits(messages, axis=1), packed=True)
+    assert np.array_equal(packed, np.packbits(words[:, 10:], axis=1))
+    with pytest.raises(ldpc.InputError, match="only 0 and 1"):
+        encoder.encode(2 * messages - 1)
