@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include <gnuradio/io_signature.h>
+#include <gnuradio/ldpc/decoder.h>
+
+#include <chrono>
+#include <thread>
+#include <vector>
+
+#include "library.hpp"
+
+namespace gr::ldpc {
+
+class decoder_impl : public decoder {
+ public:
+  decoder_impl(const std::string& name, const std::string& options)
+      : gr::block("ldpc_decoder", io_signature::make(1, 1, sizeof(float)),
+                  io_signature::make(1, 1, 1)) {
+    const auto code = open_code(name, *d_logger);
+    ldpc_stream* made = nullptr;
+    check(ldpc_stream_create(code.get(), LDPC_F32, ("positive_is_one=true " + options).c_str(),
+                             &made));
+    stream_.reset(made);
+    sent_ = ldpc_code_sent(code.get());
+    frame_items_ = ldpc_stream_output_size(made);
+    frame_bytes_ = ldpc_stream_output_bytes(made);
+    if (is_soft()) set_output_signature(io_signature::make(1, 1, sizeof(float)));
+    set_output_multiple(static_cast<int>(frame_items_));
+    set_relative_rate(frame_items_, sent_);
+  }
+
+  // While frames are under way the block asks for no input, so the scheduler goes on calling it
+  // after the source has paused or ended, and the last batch comes out.
+  void forecast(int /*outputs*/, gr_vector_int& required) override {
+    required[0] = held_llrs_ >= sent_ ? 0 : 1;
+  }
+
+  int general_work(int room, gr_vector_int& available, gr_vector_const_void_star& inputs,
+                   gr_vector_void_star& outputs) override {
+    std::size_t taken = 0;
+    check(ldpc_stream_try_push(stream_.get(), inputs[0], available[0], &taken));
+    consume_each(static_cast<int>(taken));
+
+    const std::size_t frames = deliver(outputs[0], room / frame_items_);
+    held_llrs_ = held_llrs_ + taken - frames * sent_;
+    // Waiting in a pull would keep new input out of the batch that is filling.
+    if (taken == 0 && frames == 0) std::this_thread::sleep_for(std::chrono::microseconds(100));
+    return static_cast<int>(frames * frame_items_);
+  }
+
+  bool stop() override {
+    if (held_llrs_ % sent_ != 0) {
+      d_logger->warn("stopped with {} of a frame's {} LLRs", held_llrs_ % sent_, sent_);
+    }
+    return true;
+  }
+
+ private:
+  [[nodiscard]] bool is_soft() const { return frame_bytes_ == frame_items_ * sizeof(float); }
+
+  /// Writes and tags the frames that are ready, and returns their number.
+  std::size_t deliver(void* output, std::size_t room) {
+    status_.resize(room);
+    if (!is_soft()) packed_.resize(room * frame_bytes_);
+    std::size_t frames = 0;
+    check(ldpc_stream_poll(stream_.get(), is_soft() ? output : packed_.data(), status_.data(), room,
+                           &frames));
+    if (!is_soft()) unpack(packed_.data(), frames, frame_items_, static_cast<uint8_t*>(output));
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+      add_item_tag(0, nitems_written(0) + frame * frame_items_, tag_, describe(status_[frame]));
+    }
+    return frames;
+  }
+
+  [[nodiscard]] pmt::pmt_t describe(const ldpc_frame_status& status) const {
+    pmt::pmt_t dictionary = pmt::make_dict();
+    dictionary = pmt::dict_add(dictionary, converged_, pmt::from_bool(status.converged != 0));
+    dictionary = pmt::dict_add(dictionary, iterations_, pmt::from_long(status.iterations));
+    return pmt::dict_add(dictionary, had_nan_, pmt::from_bool(status.had_nan != 0));
+  }
+
+  const pmt::pmt_t tag_ = pmt::intern("ldpc_status");
+  const pmt::pmt_t converged_ = pmt::intern("converged");
+  const pmt::pmt_t iterations_ = pmt::intern("iterations");
+  const pmt::pmt_t had_nan_ = pmt::intern("had_nan");
+
+  owner<ldpc_stream> stream_{nullptr, ldpc_stream_free};
+  std::size_t sent_ = 0;
+  std::size_t frame_items_ = 0;
+  std::size_t frame_bytes_ = 0;
+  /// Consumed, and not yet delivered as frames.
+  std::size_t held_llrs_ = 0;
+  std::vector<std::uint8_t> packed_;
+  std::vector<ldpc_frame_status> status_;
+};
+
+decoder::sptr decoder::make(const std::string& code, const std::string& options) {
+  return gnuradio::make_block_sptr<decoder_impl>(code, options);
+}
+
+}  // namespace gr::ldpc

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/logger.h>
+#include <ldpc/ldpc.h>
+
+#include <filesystem>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+// The library's C interface, with owners and exceptions. Through it the module needs no rebuild
+// when the library gains options.
+namespace gr::ldpc {
+
+template <typename Handle>
+using owner = std::unique_ptr<Handle, void (*)(Handle*)>;
+
+inline void check(ldpc_result result) {
+  if (result == LDPC_ERROR_INPUT) throw std::invalid_argument(ldpc_last_error());
+  if (result != LDPC_OK) throw std::runtime_error(ldpc_last_error());
+}
+
+inline owner<ldpc_code> open_code(const std::string& name_or_file, gr::logger& log) {
+  const char* text = name_or_file.c_str();
+  const bool is_file = std::filesystem::is_regular_file(name_or_file) ||
+                       (name_or_file.find(':') == std::string::npos &&
+                        name_or_file.find_first_of("/.") != std::string::npos);
+  ldpc_code* code = nullptr;
+  check(is_file ? ldpc_code_load(text, nullptr, &code) : ldpc_code_named(text, &code));
+  if (*ldpc_code_warnings(code) != '\0') log.warn("{}", ldpc_code_warnings(code));
+  return {code, ldpc_code_free};
+}
+
+constexpr std::size_t packed_size(std::size_t bits) { return (bits + 7) / 8; }
+
+/// Spreads frames of packed bits over a byte each.
+inline void unpack(const std::uint8_t* packed, std::size_t frames, std::size_t frame_bits,
+                   std::uint8_t* bits) {
+  for (std::size_t frame = 0; frame < frames; ++frame, packed += packed_size(frame_bits)) {
+    for (std::size_t i = 0; i < frame_bits; ++i) *bits++ = (packed[i / 8] >> (7 - i % 8)) & 1;
+  }
+}
+
+}  // namespace gr::ldpc

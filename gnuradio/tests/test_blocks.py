@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+import tempfile
+import time
+import unittest
+
+import numpy as np
+import pmt
+from gnuradio import analog, blocks, digital, gr, ldpc, pdu
+
+
+def run(*chain):
+    graph = gr.top_block()
+    graph.connect(*chain)
+    graph.run()
+    return chain[-1]
+
+
+def random_bits(count):
+    return np.random.default_rng(1).integers(0, 2, count).tolist()
+
+
+def noisy_llrs(code, bits):
+    sent = run(blocks.vector_source_b(bits), ldpc.encoder(code), blocks.vector_sink_b()).data()
+    return np.random.default_rng(2).normal(2.0 * np.array(sent) - 1, 0.6)
+
+
+def statuses(sink):
+    tags = [tag for tag in sink.tags() if pmt.to_python(tag.key) == "ldpc_status"]
+    return {tag.offset: pmt.to_python(tag.value) for tag in tags}
+
+
+class Blocks(unittest.TestCase):
+    def test_a_flowgraph_returns_every_bit_with_the_last_partial_batch(self):
+        for code, k, frames in [("wifi:648:1/2", 324, 203), ("dvbs2:64800:1/2", 32400, 3)]:
+            with self.subTest(code):
+                bits = random_bits(frames * k)
+                graph, channel, sink = gr.top_block(), blocks.add_ff(), blocks.vector_sink_b()
+                graph.connect(
+                    blocks.vector_source_b(bits),
+                    ldpc.encoder(code),
+                    digital.chunks_to_symbols_bf([-1, 1]),
+                    channel,
+                    ldpc.decoder(code, backend="cpu", batch=16),
+                    sink,
+                )
+                graph.connect(analog.noise_source_f(analog.GR_GAUSSIAN, 0.6, 1), (channel, 1))
+                graph.run()
+                self.assertTrue(sink.data() == bits)
+                self.assertEqual(list(statuses(sink)), list(range(0, frames * k, k)))
+
+    def test_tags_tell_a_failed_frame_and_input_tags_follow_their_frame(self):
+        llrs = noisy_llrs("ft8", random_bits(3 * 91))
+        llrs[174:348] = 0
+        llrs[350] = np.nan
+        mark = gr.tag_utils.python_to_tag([348, pmt.intern("mark"), pmt.PMT_T, pmt.PMT_NIL])
+        source = blocks.vector_source_f(llrs, tags=[mark])
+        sink = run(source, ldpc.decoder("ft8", iterations=7), blocks.vector_sink_b())
+        first, erased, last = statuses(sink).values()
+        self.assertTrue(first["converged"])
+        self.assertEqual(erased, {"converged": False, "iterations": 7, "had_nan": False})
+        self.assertTrue(last["had_nan"])
+        self.assertEqual([tag.offset for tag in sink.tags() if tag.key == mark.key], [182])
+
+    def test_the_other_sign_and_soft_output(self):
+        bits = random_bits(91)
+        decoder = ldpc.decoder("ft8", positive_is_one=False, output="llr")
+        sink = run(
+            blocks.vector_source_f(-noisy_llrs("ft8", bits)), decoder, blocks.vector_sink_f()
+        )
+        self.assertEqual(len(sink.data()), 174)
+        self.assertEqual([int(llr < 0) for llr in sink.data()[:91]], bits)
+
+    def test_a_frame_comes_out_while_the_source_stalls_in_the_next(self):
+        bits = random_bits(91)
+        source, sink = pdu.pdu_to_tagged_stream(gr.types.float_t), blocks.vector_sink_b()
+        graph = gr.top_block()
+        graph.connect(source, ldpc.decoder("ft8", batch=64), sink)
+        graph.start()
+        llrs = [*noisy_llrs("ft8", bits), 1.0]
+        source._post(pmt.intern("pdus"), pmt.cons(pmt.PMT_NIL, pmt.init_f32vector(175, llrs)))
+        deadline = time.monotonic() + 60
+        while not sink.data() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        graph.stop()
+        graph.wait()
+        self.assertEqual(sink.data(), bits)
+
+    def test_a_matrix_file(self):
+        with tempfile.NamedTemporaryFile("w") as file:
+            print("1 1 0 1 1 0 0\n1 0 1 1 0 1 0\n0 1 1 1 0 0 1", file=file, flush=True)
+            encoder = ldpc.encoder(file.name)
+        sink = run(blocks.vector_source_b([1, 0, 0, 0]), encoder, blocks.vector_sink_b())
+        self.assertEqual(sink.data(), [1, 0, 0, 0, 1, 1, 0])
+
+    def test_bad_arguments_name_their_cause(self):
+        self.assertRaisesRegex(ValueError, "iterations", ldpc.decoder, "ft8", iterations=-1)
+        self.assertRaisesRegex(ValueError, "absent.alist", ldpc.encoder, "absent.alist")
+
+
+if __name__ == "__main__":
+    unittest.main()
