@@ -22,4 +22,5 @@ printf %s "$units" | xargs -rd '\n' -n 1 -P "$(($# ? 1 : $(nproc)))" \
   clang-tidy -p "$root/build" --quiet --config-file="$root/.clang-tidy" --extra-arg=-w || status=1
 matching '\.pyi?$' | xargs -rd '\n' ruff check --quiet || status=1
 matching '\.pyi?$' | xargs -rd '\n' ruff format --quiet --diff || status=1
+if [[ $(matching '\.pyi?$') ]]; then (cd "$root" && mypy --cache-dir build/mypy) || status=1; fi
 exit $status

@@ -1,0 +1,50 @@
+# The library as its users get it. The scripts work in a folder outside the checkout.
+if(NOT LDPC_INSTALL OR NOT LDPC_BUILD_PROGRAMS)
+  return()
+endif()
+
+# Runs a script of this folder as the test `name`, after the tests that it NEEDS.
+function(ldpc_add_script_test name script)
+  cmake_parse_arguments(PARSE_ARGV 2 test "" "" "ARGS;NEEDS;LABELS")
+  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${test_ARGS})
+  set(environment SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR}
+                  CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 LABELS "${test_LABELS}" TIMEOUT 3600
+    FIXTURES_SETUP ${name} FIXTURES_REQUIRED "workspace;${test_NEEDS}")
+endfunction()
+
+ldpc_add_script_test(package.install install.sh)
+ldpc_add_script_test(package.cleanup cleanup.sh)
+set_tests_properties(package.install PROPERTIES FIXTURES_SETUP workspace FIXTURES_REQUIRED "")
+set_tests_properties(package.cleanup PROPERTIES
+                     FIXTURES_SETUP "" FIXTURES_REQUIRED "" FIXTURES_CLEANUP workspace)
+
+ldpc_add_script_test(package.exports exports.sh)
+ldpc_add_script_test(package.find_package find_package.sh)
+ldpc_add_script_test(package.pkg_config pkg_config.sh)
+ldpc_add_script_test(package.deb deb.sh)
+ldpc_add_script_test(package.fetch_content fetch_content.sh LABELS slow)
+
+ldpc_add_script_test(python.wheel python_wheel.sh)
+ldpc_add_script_test(python.pytest python_tests.sh NEEDS python.wheel)
+ldpc_add_script_test(python.git_url python_git_url.sh LABELS slow)
+ldpc_add_script_test(gnuradio.module gnuradio.sh)
+
+ldpc_add_script_test(manual.README example.sh ARGS README.md cpp)
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(page IN LISTS pages)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${page})
+  file(STRINGS ${PROJECT_SOURCE_DIR}/${page} fence REGEX "^```" LIMIT_COUNT 1)
+  if(fence MATCHES "^```(sh|cpp|c|python)$")
+    set(language ${CMAKE_MATCH_1})
+    cmake_path(GET page STEM name)
+    set(needs "")
+    if(name STREQUAL "gnuradio")
+      set(needs gnuradio.module)
+    elseif(language STREQUAL "python")
+      set(needs python.wheel)
+    endif()
+    ldpc_add_script_test(manual.${name} example.sh ARGS ${page} ${language} NEEDS ${needs})
+  endif()
+endforeach()

@@ -1,0 +1,20 @@
+# A user's project: against an install, or with LDPC_URL against a git repository.
+cmake_minimum_required(VERSION 3.22)
+project(consumer C CXX)
+
+if(LDPC_URL)
+  include(FetchContent)
+  FetchContent_Declare(ldpc GIT_REPOSITORY ${LDPC_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(ldpc)
+else()
+  find_package(ldpc 0.1 REQUIRED COMPONENTS static)
+endif()
+
+foreach(language c cpp)
+  add_library(${language}_object OBJECT decode.${language})
+  target_link_libraries(${language}_object PRIVATE ldpc::ldpc)
+  foreach(library ldpc static)
+    add_executable(decode_${language}_${library} $<TARGET_OBJECTS:${language}_object>)
+    target_link_libraries(decode_${language}_${library} PRIVATE ldpc::${library})
+  endforeach()
+endforeach()

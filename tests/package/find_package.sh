@@ -1,0 +1,2 @@
+source "$(dirname "$0")/common.sh"
+run_consumer
