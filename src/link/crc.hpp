@@ -24,6 +24,11 @@ class Crc : public Divider<std::uint32_t, 1, 16> {
     write(divide(data, count), bits_, data, count);
   }
 
+  /// Whether `count` bits end in their CRC.
+  [[nodiscard]] bool holds(const std::uint8_t* data, std::size_t count) const {
+    return divide(data, count) == Remainder{};
+  }
+
  private:
   std::size_t bits_;
 };

@@ -1,0 +1,351 @@
+#include "ldpc/dvbs2.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <set>
+
+// The list of instruction sets comes before Highway.
+// clang-format off
+#include "cpu/isa.hpp"
+#include <hwy/targets.h>
+// clang-format on
+
+#include "ldpc/error.hpp"
+#include "ldpc/ft8.hpp"
+#include "link/demapper.hpp"
+#include "link/dvbs2_modulation.hpp"
+#include "link_support.hpp"
+
+namespace ldpc::test {
+namespace {
+
+using dvbs2::Modulation;
+using Symbols = std::vector<std::complex<float>>;
+
+link::Modulation modulation_named(const std::string& name) {
+  const auto names = names_of(link::Modulation{});
+  return static_cast<link::Modulation>(std::ranges::find(names, name) - names.begin());
+}
+
+struct Mode {
+  const char* code;
+  Modulation modulation;
+  /// About 1 dB above the waterfall.
+  float esn0_db;
+};
+
+constexpr std::array<Mode, 4> short_modes = {{{"dvbs2:16200:1/2", Modulation::qpsk, 1.7},
+                                              {"dvbs2:16200:3/5", Modulation::psk8, 7},
+                                              {"dvbs2:16200:3/4", Modulation::apsk16, 11.3},
+                                              {"dvbs2:16200:4/5", Modulation::apsk32, 14.7}}};
+
+class Dvbs2 : public testing::Test {
+ protected:
+  /// Sets `code`, `payloads` and `symbols`.
+  void transmit(const Mode& mode, std::size_t frames) {
+    code = Code::named(mode.code);
+    const dvbs2::Transmitter transmitter(code, mode.modulation);
+    payloads.clear();
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+      const Bytes one = random_packed_bits(transmitter.payload_bits(), random);
+      payloads.insert(payloads.end(), one.begin(), one.end());
+    }
+    symbols.resize(frames * transmitter.symbols());
+    transmitter.encode(payloads, symbols);
+    std::normal_distribution<float> noise(0, std::sqrt(std::pow(10.0F, -mode.esn0_db / 10) / 2));
+    for (auto& symbol : symbols) symbol += std::complex{noise(random), noise(random)};
+  }
+
+  /// Sets `decoded` and `status`.
+  void receive(const Mode& mode, std::optional<float> esn0_db = {}, int threads = 1) {
+    dvbs2::Receiver receiver(code, mode.modulation, {},
+                             {.backend = "cpu", .threads = threads, .batch = 2});
+    decoded.assign(payloads.size(), 0xff);
+    status.assign(symbols.size() / receiver.symbols(), {});
+    receiver.decode(symbols, decoded, status, esn0_db);
+  }
+
+  std::mt19937 random;
+  Code code = Code::named("dvbs2:16200:1/2");
+  Bytes payloads;
+  Symbols symbols;
+  Bytes decoded;
+  std::vector<dvbs2::Status> status;
+};
+
+TEST_F(Dvbs2, ConstellationsAreTheStandards) {
+  SKIP_WITHOUT_TEST_DATA();
+  const auto table = table_in("standards/dvbs2_modulation.txt");
+  for (const auto& mode : table) {
+    if (mode[0] != "modcod") continue;
+    for (const std::string length : {"64800", "16200"}) {
+      if (length == "16200" && mode[3] == "9/10") continue;
+      code = Code::named("dvbs2:" + length + ":" + mode[3]);
+      const link::Modulation modulation = modulation_named(mode[2]);
+      EXPECT_TRUE(link::is_dvbs2_mode(modulation, code));
+      const auto points = link::constellation(modulation, code);
+      const double inner = std::abs(points[mode[2] == "16apsk"   ? 12
+                                           : mode[2] == "32apsk" ? 17
+                                                                 : 0]);
+      for (const auto& point : table) {
+        if (point[0] != "point" || point[1] != mode[2]) continue;
+        const double ratio = point[4] == "1" ? 1 : std::stod(mode[3 + std::stoi(point[4])]);
+        const auto wanted = std::polar(inner * ratio, std::stod(point[5]) * std::numbers::pi / 180);
+        EXPECT_LT(std::abs(std::complex<double>(points[std::stoi(point[2])]) - wanted), 1e-6)
+            << code.name() << " " << mode[2] << " " << point[2];
+      }
+    }
+  }
+}
+
+TEST_F(Dvbs2, ConstellationsHaveUnitEnergyAndGrayNeighbours) {
+  for (const std::string_view name : names_of(link::Modulation{})) {
+    const auto points = link::constellation(modulation_named(std::string(name)), code);
+    double energy = 0;
+    for (std::size_t label = 0; label < points.size(); ++label) {
+      energy += std::norm(points[label]) / static_cast<double>(points.size());
+      const auto distance = [&](const std::complex<float>& other) {
+        return &other == &points[label] ? 9 : std::abs(other - points[label]);
+      };
+      const std::size_t nearest = std::ranges::min_element(points, {}, distance) - points.begin();
+      EXPECT_GT(distance(points[nearest]), 0.1) << name;
+      EXPECT_TRUE(name == "32apsk" || std::popcount(nearest ^ label) == 1) << name << " " << label;
+    }
+    EXPECT_NEAR(energy, 1, 1e-6) << name;
+  }
+}
+
+TEST_F(Dvbs2, KnownInterleaverCasesAreReproduced) {
+  SKIP_WITHOUT_TEST_DATA();
+  for (const auto& row : table_in("vectors/dvbs2_interleaver.txt")) {
+    const Bytes codeword = bytes_of_hex(row[2]);
+    const auto order = link::interleaver(modulation_named(row[1]), Code::named(row[0]));
+    Bytes interleaved(codeword.size());
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      if (bit_at(codeword, order[i])) flip(interleaved, i);
+    }
+    EXPECT_EQ(interleaved, bytes_of_hex(row[3])) << row[0];
+  }
+}
+
+TEST_F(Dvbs2, TheInterleaverReadsColumnsAndReversesThemAtThreeFifths) {
+  const auto first_labels = [](const char* name) {
+    auto order = link::interleaver(link::Modulation::psk8, Code::named(name));
+    order.resize(4);
+    return order;
+  };
+  EXPECT_EQ(first_labels("dvbs2:16200:2/3"), (std::vector<std::uint32_t>{0, 5400, 10800, 1}));
+  EXPECT_EQ(first_labels("dvbs2:16200:3/5"), (std::vector<std::uint32_t>{10800, 5400, 0, 10801}));
+}
+
+TEST_F(Dvbs2, KnownBchWordsAreReproduced) {
+  SKIP_WITHOUT_TEST_DATA();
+  std::map<std::string, Bytes> words;
+  for (const std::string family : {"dvbs2", "dvbs2x", "dvbt2"}) {
+    for (const auto& row : table_in("vectors/" + family + ".txt")) {
+      words[row[0]] = bytes_of_hex(row[1]);
+    }
+  }
+  for (const auto& row : table_in("standards/dvb_bch.txt")) {
+    if (row[0] != "bch") continue;
+    const dvbs2::Bch bch(Code::named(row[1]));
+    EXPECT_EQ(bch.payload_bits(), std::stoul(row[2])) << row[1];
+    EXPECT_EQ(bch.correctable(), std::stoul(row[4])) << row[1];
+    if (!words.contains(row[1])) continue;
+    const Bytes known = words[row[1]];
+    words.erase(row[1]);
+    Bytes payload(packed_size(bch.payload_bits()));
+    EXPECT_EQ(bch.decode(known, payload), 0) << row[1];
+    Bytes word(known.size());
+    bch.encode(payload, word);
+    EXPECT_EQ(word, known) << row[1];
+  }
+  EXPECT_TRUE(words.empty());
+}
+
+TEST_F(Dvbs2, BchCorrectsUpToTErrorsAndReportsMore) {
+  for (const char* name : {"dvbs2:64800:1/4", "dvbt2:64800:2/3", "dvbs2:64800:9/10",
+                           "dvbs2:16200:8/9", "dvbs2x:32400:1/5", "dvbs2x:32400:1/3"}) {
+    code = Code::named(name);
+    const dvbs2::Bch bch(code);
+    const std::size_t first = name == std::string("dvbs2x:32400:1/5") ? 640 : 0;
+    const Bytes payload = random_packed_bits(bch.payload_bits(), random);
+    Bytes word(packed_size(code.k()));
+    bch.encode(payload, word);
+    for (std::size_t trial = 0; trial < 600; ++trial) {
+      const std::size_t errors = trial % 20;
+      std::set<std::size_t> places;
+      // The first trials are bursts at either end.
+      for (std::size_t i = 0; places.size() < errors; ++i) {
+        places.insert(trial < 20   ? first + i
+                      : trial < 40 ? code.k() - 1 - i
+                                   : first + random() % (code.k() - first));
+      }
+      Bytes damaged = word;
+      for (const std::size_t place : places) flip(damaged, place);
+      decoded.assign(payload.size(), 0xff);
+      const auto corrected = bch.decode(damaged, decoded);
+      if (errors <= bch.correctable()) {
+        ASSERT_EQ(corrected, errors) << name;
+        ASSERT_EQ(decoded, payload) << name;
+      } else {
+        ASSERT_EQ(corrected, std::nullopt) << name << " with " << errors;
+      }
+    }
+  }
+}
+
+TEST_F(Dvbs2, LlrsAreThoseOfTheDefinitionOnEveryInstructionSet) {
+  for (const Mode& mode : short_modes) {
+    transmit(mode, 1);
+    const link::Modulation modulation = general_form(mode.modulation);
+    const link::Demapper demapper(modulation, code);
+    std::vector<float> llrs(code.sent());
+    const double esn0 = std::pow(10, mode.esn0_db / 10);
+    demapper.demap(symbols, esn0, llrs.data());
+
+    const auto points = link::constellation(modulation, code);
+    const auto order = link::interleaver(modulation, code);
+    const std::size_t bits = link::bits_per_symbol(modulation);
+    double error = 0;
+    double size = 0;
+    for (std::size_t i = order.size() - 2000; i < order.size(); ++i) {
+      std::array<double, 2> sums = {};
+      for (std::size_t label = 0; label < points.size(); ++label) {
+        sums[label >> (bits - 1 - i % bits) & 1] +=
+            std::exp(-esn0 * std::norm(symbols[i / bits] - points[label]));
+      }
+      const double exact = std::clamp(std::log(sums[0] / sums[1]), -83.0, 83.0);
+      error += std::abs(llrs[order[i]] - exact);
+      size += std::abs(exact);
+    }
+    // What is left comes from the estimate of the gain.
+    EXPECT_LT(error / size, 0.015) << mode.code;
+
+    const double estimate = demapper.demap(symbols, {}, llrs.data());
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      std::vector<float> again(llrs.size());
+      EXPECT_EQ(demapper.demap(symbols, {}, again.data()), estimate);
+      EXPECT_EQ(again, llrs) << hwy::TargetName(target);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+TEST_F(Dvbs2, EveryModulationDecodesThroughNoiseAtAnyAmplitude) {
+  for (const Mode& mode : short_modes) {
+    SCOPED_TRACE(mode.code);
+    transmit(mode, 3);
+    for (const float factor : {1.0F, 1e-20F, 1e30F}) {
+      for (auto& symbol : symbols) symbol *= factor;
+      receive(mode);
+      EXPECT_EQ(decoded, payloads);
+      for (const auto& one : status) {
+        EXPECT_TRUE(one.ok);
+        EXPECT_NEAR(one.esn0_db, mode.esn0_db, 0.6);
+      }
+    }
+    receive(mode, mode.esn0_db);
+    EXPECT_EQ(decoded, payloads);
+    EXPECT_FLOAT_EQ(status[0].esn0_db, mode.esn0_db);
+  }
+}
+
+TEST_F(Dvbs2, ThreadsChangeNothing) {
+  transmit(short_modes[1], 7);
+  receive(short_modes[1]);
+  const auto alone = status;
+  receive(short_modes[1], {}, 3);
+  EXPECT_EQ(decoded, payloads);
+  EXPECT_EQ(status, alone);
+}
+
+TEST_F(Dvbs2, CleanAndUnscrambledFramesDecode) {
+  for (Mode mode : short_modes) {
+    mode.esn0_db = 300;
+    transmit(mode, 1);
+    receive(mode);
+    EXPECT_EQ(decoded, payloads) << mode.code;
+    for (const std::uint8_t byte : {0x00, 0xff, 0x55, 0x20}) {
+      std::ranges::fill(payloads, byte);
+      dvbs2::Transmitter(code, mode.modulation).encode(payloads, symbols);
+      receive(mode);
+      EXPECT_EQ(decoded, payloads) << mode.code << " with " << int{byte};
+      EXPECT_TRUE(status[0].ok);
+    }
+  }
+}
+
+TEST_F(Dvbs2, SilenceFailsAndImpulsesDoNot) {
+  for (const Mode& mode : short_modes) {
+    transmit(mode, 4);
+    const std::size_t frame = symbols.size() / 4;
+    symbols[0] = 1e30F;
+    symbols[frame] = {NAN, 0};
+    symbols[frame + 9] = {0, -INFINITY};
+    std::fill_n(&symbols[2 * frame], frame, 0.0F);
+    std::reverse(&symbols[3 * frame], symbols.data() + symbols.size());
+    receive(mode);
+    EXPECT_TRUE(status[0].ok && !status[0].ldpc.had_nan) << mode.code;
+    EXPECT_TRUE(status[1].ok && status[1].ldpc.had_nan) << mode.code;
+    EXPECT_FALSE(status[2].ok || status[3].ok) << mode.code;
+  }
+}
+
+TEST_F(Dvbs2, BchMendsWhatLdpcLeaves) {
+  for (const char* name : {"dvbt2:16200:3/5", "dvbs2x:32400:1/5"}) {
+    transmit({name, Modulation::qpsk, 30}, 1);
+    for (const std::size_t symbol : {400, 900, 2000}) symbols[symbol] *= -1;
+    dvbs2::Status one;
+    decoded.assign(payloads.size(), 0);
+    dvbs2::Receiver(code, Modulation::qpsk, {.iterations = 0}, {.backend = "cpu"})
+        .decode(symbols, decoded, {&one, 1});
+    EXPECT_TRUE(one.ok && !one.ldpc.converged);
+    EXPECT_EQ(one.corrected, 6);
+    EXPECT_EQ(decoded, payloads);
+  }
+}
+
+TEST_F(Dvbs2, BadArgumentsAreRefused) {
+  EXPECT_THROW(dvbs2::Bch(Code::named("atsc3:16200:8/15")), InputError);
+  EXPECT_THROW(dvbs2::Transmitter(code, Modulation::apsk32), InputError);
+  EXPECT_THROW(dvbs2::Transmitter(Code::named("dvbt2:16200:2/3"), Modulation::psk8), InputError);
+  transmit(short_modes[0], 1);
+  EXPECT_THROW(receive(short_modes[0], NAN), InputError);
+  symbols.pop_back();
+  EXPECT_THROW(receive(short_modes[0]), InputError);
+}
+
+TEST(Ft8, TheCrcIsReproducedAndCatchesEveryFlip) {
+  // A lone last payload bit leaves x^19 modulo the polynomial.
+  std::uint32_t crc = 1;
+  for (int power = 0; power < 19; ++power) crc = crc << 1 ^ ((crc & 0x2000) != 0 ? 0x6757 : 0);
+  Bytes info(12);
+  EXPECT_FALSE(ft8::crc_ok(info));
+  flip(info, 76);
+  ft8::append_crc(info);
+  EXPECT_EQ((info[9] << 16 | info[10] << 8 | info[11]) >> 5, 1 << 14 | crc);
+  EXPECT_TRUE(ft8::crc_ok(info));
+  for (std::size_t bit = 0; bit < 91; ++bit) {
+    Bytes damaged = info;
+    flip(damaged, bit);
+    EXPECT_FALSE(ft8::crc_ok(damaged)) << bit;
+  }
+  EXPECT_THROW(ft8::crc_ok(Bytes(11)), InputError);
+}
+
+TEST(Ft8, KnownWordsPass) {
+  SKIP_WITHOUT_TEST_DATA();
+  for (const auto& row : table_in("vectors/ft8.txt")) {
+    EXPECT_TRUE(ft8::crc_ok(bytes_of_hex(row[1])));
+  }
+}
+
+}  // namespace
+}  // namespace ldpc::test

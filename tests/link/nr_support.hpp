@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cmath>
+
+#include "ldpc/nr.hpp"
+#include "link_support.hpp"
+
+namespace ldpc::test {
+
+inline Bytes encoded(const nr::TransportBlock& block, const Bytes& payload) {
+  Bytes coded(packed_size(block.coded_bits));
+  nr::Transmitter().encode(block, payload, coded);
+  return coded;
+}
+
+/// BPSK over AWGN.
+inline std::vector<float> received(const Bytes& coded, std::size_t bits, double esn0_db,
+                                   std::mt19937& random) {
+  const auto mean = static_cast<float>(4 * std::pow(10, esn0_db / 10));
+  std::normal_distribution<float> noise(0, std::sqrt(2 * mean));
+  std::vector<float> llrs(bits);
+  for (std::size_t i = 0; i < bits; ++i)
+    llrs[i] = (bit_at(coded, i) ? -mean : mean) + noise(random);
+  return llrs;
+}
+
+/// Blocks that between them have fillers, repeats, limited buffers, unequal shares, both CRCs and
+/// sizes that are no whole bytes.
+inline std::vector<nr::TransportBlock> varied_blocks() {
+  return {{.payload_bits = 24, .rate_1024 = 120, .coded_bits = 1300, .qm = 1},
+          {.payload_bits = 101, .rate_1024 = 300, .coded_bits = 420, .qm = 6, .nref = 333},
+          {.payload_bits = 608, .rate_1024 = 682.5, .coded_bits = 960, .qm = 10},
+          {.payload_bits = 1032, .rate_1024 = 800, .coded_bits = 1360, .qm = 4, .layers = 2},
+          {.payload_bits = 3842, .rate_1024 = 250, .coded_bits = 9002, .qm = 2, .nref = 4000},
+          {.payload_bits = 8456, .rate_1024 = 800, .coded_bits = 11112, .qm = 8, .layers = 3}};
+}
+
+}  // namespace ldpc::test
