@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <numeric>
 #include <utility>
 
@@ -264,8 +263,7 @@ std::vector<std::string> Code::names() {
 Code Code::named(std::string_view name) {
   constexpr std::size_t longest_echo = 100;
   const std::string_view typed = name.substr(0, longest_echo);
-  std::string lower(typed);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string lower = lower_case(typed);
   for (const CodeFamily& family : code_families) {
     if (!lower.starts_with(family.file)) continue;
     const NameList names = family.names(family.file);

@@ -8,6 +8,7 @@ namespace ldpc {
 inline constexpr std::size_t max_code_bits = std::size_t{1} << 22;
 inline constexpr std::size_t max_code_checks = std::size_t{1} << 22;
 inline constexpr std::size_t max_code_edges = std::size_t{1} << 25;
+inline constexpr std::size_t max_matrix_file_bytes = std::size_t{1} << 30;
 /// Checks that the general encoder solves densely. Memory grows with the square, time the cube.
 inline constexpr std::size_t max_dense_checks = std::size_t{1} << 16;
 

@@ -19,6 +19,12 @@ std::vector<std::string_view> split_text(std::string_view text, std::string_view
   return pieces;
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
 std::optional<std::uint32_t> whole_number(std::string_view text) {
   std::uint32_t value = 0;
   const char* end = text.data() + text.size();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +10,8 @@ namespace ldpc {
 
 /// The pieces of `text` between any of the `separators`, less the empty ones.
 std::vector<std::string_view> split_text(std::string_view text, std::string_view separators);
+
+std::string lower_case(std::string_view text);
 
 /// The value of a string of decimal digits, if it is one and fits.
 std::optional<std::uint32_t> whole_number(std::string_view text);

@@ -1,0 +1,103 @@
+#include "code/text_fields.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "ldpc/error.hpp"
+
+namespace ldpc {
+namespace {
+
+/// The bytes of the blank or quote that starts the text, or 0.
+std::size_t blank_length(std::string_view text) {
+  constexpr std::string_view no_break_space = "\xc2\xa0";
+  const char c = text[0];
+  if (c == ' ' || c == '\t' || c == '"' || c == '\f' || c == '\x1a') return 1;
+  if (text.starts_with(no_break_space)) return no_break_space.size();
+  return text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+}
+
+bool is_delimiter(char c) { return c == ',' || c == ';'; }
+
+}  // namespace
+
+void TextFields::split(std::string_view line) {
+  if (line.find('\0') != std::string_view::npos) {
+    throw InputError("this is binary or UTF-16; save it as plain text (ASCII or UTF-8)");
+  }
+  line = line.substr(0, std::min({line.find('#'), line.find('%'), line.find("//")}));
+  fields.clear();
+  indent = 0;
+  std::size_t delimiters = 0;
+  char kind = ' ';
+  bool has_empty_cell = false;
+  char first_kind = 0;
+  bool is_mixed = false;
+  while (!line.empty()) {
+    std::size_t length = blank_length(line);
+    if (is_delimiter(line[0])) {
+      ++delimiters;
+      kind = line[0];
+      length = 1;
+    } else if (length == 0) {
+      while (length < line.size() && !is_delimiter(line[length]) &&
+             blank_length(line.substr(length)) == 0) {
+        ++length;
+      }
+      if (fields.empty()) {
+        indent = delimiters;
+      } else {
+        if (first_kind == 0) first_kind = kind;
+        is_mixed = is_mixed || kind != first_kind;
+        has_empty_cell = has_empty_cell || delimiters > 1;
+      }
+      fields.push_back(line.substr(0, length));
+      delimiters = 0;
+      kind = ' ';
+    }
+    line.remove_prefix(length);
+  }
+  if (has_empty_cell && !is_heading()) throw InputError(empty_cell_message);
+  if (is_mixed && !is_heading()) {
+    throw InputError(
+        "the line mixes separators; use only blanks, commas or semicolons, and a decimal point");
+  }
+}
+
+bool TextFields::is_heading() const {
+  const auto is_word = [](std::string_view field) {
+    const auto is_letter = [](unsigned char c) { return c >= 'A' && c != '['; };
+    return is_letter(field[0]) && !number_in(field);
+  };
+  const auto numbers = std::count_if(fields.begin(), fields.end(), number_in);
+  return !fields.empty() && is_word(fields[0]) && 2 * numbers <= std::ssize(fields);
+}
+
+std::optional<double> number_in(std::string_view field) {
+  constexpr std::string_view typeset_minus = "\xe2\x88\x92";
+  const bool is_negated = field.starts_with(typeset_minus);
+  if (is_negated || field.starts_with('+')) {
+    field.remove_prefix(is_negated ? typeset_minus.size() : 1);
+    if (field.starts_with('-')) return std::nullopt;
+  }
+  const char* end = field.data() + field.size();
+  int whole = 0;
+  double value = 0;
+  std::from_chars_result result = std::from_chars(field.data(), end, whole);
+  if (result.ec == std::errc() && result.ptr == end) {
+    value = whole;
+  } else {
+    result = std::from_chars(field.data(), end, value);
+  }
+  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  return is_negated ? -value : value;
+}
+
+std::string quoted_field(std::string_view field) {
+  constexpr std::size_t shown = 24;
+  return fmt::format("{:?}{}", field.substr(0, shown), field.size() > shown ? "..." : "");
+}
+
+}  // namespace ldpc
