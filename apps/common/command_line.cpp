@@ -64,6 +64,16 @@ Option Command::parsed_option(const std::string& names, std::function<void(const
   return Option(option);
 }
 
+Option Command::arguments(const std::string& name, std::vector<std::string>& target,
+                          const std::string& help) {
+  const auto set = [&target](const CLI::results_t& values) {
+    target = values;
+    return true;
+  };
+  return Option(
+      app_->add_option(name, CLI::callback_t(set), help)->expected(1, -1)->allow_extra_args());
+}
+
 Option Command::flag(const std::string& names, bool& target, const std::string& help, bool value) {
   return Option(app_->add_flag_callback(
       names, [&target, value] { target = value; }, help));

@@ -52,6 +52,9 @@ class Command {
   /// An option that `set` reads. An InputError from it gets the option's name put before it.
   Option parsed_option(const std::string& names, std::function<void(const std::string&)> set,
                        const std::string& help);
+  /// An argument that takes all the remaining words.
+  Option arguments(const std::string& name, std::vector<std::string>& target,
+                   const std::string& help);
   /// Sets `target` to `value` if given.
   Option flag(const std::string& names, bool& target, const std::string& help, bool value = true);
 

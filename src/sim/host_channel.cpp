@@ -4,10 +4,8 @@
 #include <algorithm>
 #include <cstring>
 
-// Without a fused multiply-add, vectors would gain nothing.
-#undef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#include "cpu/isa.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/host_channel.cpp"
 #include <hwy/foreach_target.h>

@@ -41,14 +41,6 @@ double seconds_now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-std::unique_ptr<Chain> make_chain(const Plan& plan, Execution execution,
-                                  std::shared_ptr<const Transmitter> transmitter) {
-  auto device = select_device(plan, execution);
-  if (device) return make_device_chain(std::move(device), plan, execution, *transmitter);
-  if (execution.backend == "auto") execution.backend = "cpu";
-  return make_host_chain(plan, execution, std::move(transmitter));
-}
-
 }  // namespace
 
 Counts count_outcomes(const Outcomes& outcomes, std::uint64_t error_limit) {
@@ -79,7 +71,12 @@ Simulation::Simulation(const Plan& plan, const Execution& execution, const Setti
     throw InputError("with no limit on errors, a point needs one on frames or seconds");
   }
   transmitter_ = std::make_shared<Transmitter>(plan.code, settings.link);
-  chain_ = make_chain(plan, execution, transmitter_);
+  if (auto device = select_device(plan, execution)) {
+    device_ = device->limits().name;
+    chain_ = make_device_chain(std::move(device), plan, execution, *transmitter_);
+  } else {
+    chain_ = make_host_chain(plan, execution, transmitter_);
+  }
 }
 
 Simulation::~Simulation() = default;

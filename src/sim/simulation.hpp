@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "plan/engine.hpp"
@@ -55,6 +56,8 @@ class Simulation {
   bool run(Point& point, const std::function<bool(const Point&)>& proceed = nullptr);
 
   [[nodiscard]] EngineInfo info() const;
+  /// The name of the GPU or OpenCL device, or "host".
+  [[nodiscard]] const std::string& device() const { return device_; }
   [[nodiscard]] const Transmitter& transmitter() const { return *transmitter_; }
 
  private:
@@ -62,6 +65,7 @@ class Simulation {
 
   Settings settings_;
   Team team_;
+  std::string device_ = "host";
   std::shared_ptr<const Transmitter> transmitter_;
   std::unique_ptr<Chain> chain_;
 };

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "common/command_line.hpp"
+
+namespace ldpc::bench {
+
+void add_decode(app::Command program);
+void add_sweep(app::Command program);
+void add_suite(app::Command program);
+
+}  // namespace ldpc::bench

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "trial.hpp"
+
+namespace ldpc::bench {
+
+/// A measured figure beside what it should reach.
+struct Score {
+  Measurement measurement;
+  double value = 0;
+  std::string unit = {};
+  double target = 0;
+  bool lower_is_better = false;
+  /// Whose figure `baseline` is, or empty.
+  std::string baseline_name = {};
+  double baseline = 0;
+};
+
+struct Target {
+  std::string name;
+  std::function<Score()> measure;
+  /// Builds the row's kernels ahead of time, so that many rows can do so at once. May be empty.
+  std::function<void()> prepare = nullptr;
+};
+
+/// The targets are for an H100 SXM. `mackay_file` may be empty.
+std::vector<Target> gpu_targets(const std::string& backend, const std::string& mackay_file,
+                                const Clock& clock);
+std::vector<Target> opencl_targets(const std::string& backend, const Clock& clock);
+std::vector<Target> cpu_targets(const std::string& backend, const Clock& clock);
+std::vector<Target> gain_targets(const std::string& backend, const Clock& clock);
+
+/// 10 iterations, no early stop and no status.
+Workload fixed_workload(const std::string& backend, const Clock& clock);
+
+}  // namespace ldpc::bench
