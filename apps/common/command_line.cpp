@@ -1,11 +1,10 @@
 #include "common/command_line.hpp"
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <csignal>
-#include <cstdio>
 #include <new>
 
+#include "common/input_file.hpp"
 #include "common/output_file.hpp"
 
 namespace ldpc::app {
@@ -13,12 +12,6 @@ namespace {
 
 constexpr int exit_bad_input = 2;
 constexpr int exit_backend_failed = 3;
-
-void print_line(const std::string& label, std::string message) {
-  std::replace_if(
-      message.begin(), message.end(), [](unsigned char c) { return c < ' '; }, ' ');
-  static_cast<void>(std::fprintf(stderr, "%s: %s\n", label.c_str(), message.c_str()));
-}
 
 std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<std::string> unknown = app.remaining(true);
@@ -108,9 +101,8 @@ int run_program(int argc, char** argv, const std::string& name, const std::strin
   } catch (const std::exception& error) {
     print_line(name, error.what());
   }
+  resume_interruption();
   return exit_bad_input;
 }
-
-void warn(const std::string& message) { print_line("warning", message); }
 
 }  // namespace ldpc::app

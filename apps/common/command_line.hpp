@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/parse.hpp"
+#include "common/warn.hpp"
 
 namespace CLI {
 class App;
@@ -78,8 +79,5 @@ class Command {
 /// on standard error. Returns 0, 3 after a BackendError, or else 2.
 int run_program(int argc, char** argv, const std::string& name, const std::string& description,
                 const std::function<void(Command)>& define);
-
-/// One line on standard error.
-void warn(const std::string& message);
 
 }  // namespace ldpc::app

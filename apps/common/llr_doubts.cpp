@@ -1,0 +1,87 @@
+#include "common/llr_doubts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "common/llr_values.hpp"
+#include "common/warn.hpp"
+#include "ldpc/decoder.hpp"
+#include "plan/plan.hpp"
+
+namespace ldpc::app {
+namespace {
+
+constexpr std::size_t most_doubted_frames = 128;
+constexpr std::size_t most_doubted_llrs = std::size_t{1} << 16;
+
+}  // namespace
+
+LlrDoubts::LlrDoubts(Code code, const DecoderOptions& options)
+    : code_(std::move(code)),
+      options_(options),
+      wanted_llrs_(code_.sent() * std::clamp<std::size_t>(most_doubted_llrs / code_.sent(), 1,
+                                                          most_doubted_frames)) {
+  options_.output = Output::codeword;
+}
+
+void LlrDoubts::look_at(LlrSpan frames) {
+  is_in_steps_ = frames.format() == LlrFormat::i8;
+  for (std::size_t i = 0; i < frames.size() && sample_.size() < wanted_llrs_; ++i) {
+    sample_.push_back(llr_at(frames, i));
+  }
+  if (sample_.size() == wanted_llrs_) finish();
+}
+
+void LlrDoubts::finish() {
+  if (!sample_.empty() && !warn_of_hard_bits()) {
+    warn_of_clipping();
+    warn_of_sign();
+  }
+  sample_.clear();
+  wanted_llrs_ = 0;
+}
+
+bool LlrDoubts::warn_of_hard_bits() const {
+  if (std::ranges::any_of(sample_, [](float llr) { return llr < 0; })) return false;
+  warn(fmt::format("no LLR is negative in the first {}; for hard bits give +1 for 0 and -1 for 1",
+                   sample_.size()));
+  return true;
+}
+
+void LlrDoubts::warn_of_clipping() const {
+  const Plan plan = make_plan(code_, options_);
+  const bool has_fixed_step = is_in_steps_ || plan.numbers.llr_step != 0;
+  if (plan.arithmetic == Arithmetic::f32 || !has_fixed_step) return;
+  const float limit = plan.numbers.input_limit * (is_in_steps_ ? 1 : plan.numbers.llr_step);
+  const std::size_t clipped =
+      std::ranges::count_if(sample_, [limit](float llr) { return std::abs(llr) > limit; });
+  if (4 * clipped < sample_.size()) return;
+  warn(fmt::format("{}% of the LLRs are clipped at {}; {}", 100 * clipped / sample_.size(), limit,
+                   is_in_steps_ ? "scale them down, or give floats" : "raise --llr-step"));
+}
+
+std::size_t LlrDoubts::converged_with(bool positive_is_one) const {
+  const std::size_t frames = sample_.size() / code_.sent();
+  std::vector<std::uint8_t> words(frames * packed_size(code_.n()));
+  std::vector<FrameStatus> status(frames);
+  Decoder(code_, {.positive_is_one = positive_is_one, .output = Output::codeword},
+          {.backend = "cpu", .batch = frames})
+      .decode(sample_, words, status);
+  return std::ranges::count(status, true, &FrameStatus::converged);
+}
+
+void LlrDoubts::warn_of_sign() const {
+  const std::size_t frames = sample_.size() / code_.sent();
+  const std::size_t as_given = converged_with(options_.positive_is_one);
+  if (2 * as_given >= frames) return;
+  const std::size_t negated = converged_with(!options_.positive_is_one);
+  if (negated <= 2 * as_given) return;
+  warn(
+      fmt::format("the sign may be wrong: {} --positive-is-one, {} of the first {} frames "
+                  "converge instead of {}",
+                  options_.positive_is_one ? "without" : "with", negated, frames, as_given));
+}
+
+}  // namespace ldpc::app

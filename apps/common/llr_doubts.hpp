@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "ldpc/code.hpp"
+#include "ldpc/llr.hpp"
+#include "ldpc/options.hpp"
+
+namespace ldpc::app {
+
+/// Warns if the first frames of a run look like hard bits, are heavily clipped, or decode better
+/// with the other sign.
+class LlrDoubts {
+ public:
+  LlrDoubts(Code code, const DecoderOptions& options);
+
+  /// Takes each frame in turn, and warns once it has seen enough.
+  void look_at(LlrSpan frames);
+  /// Warns now, if it has not yet judged.
+  void finish();
+
+ private:
+  [[nodiscard]] bool warn_of_hard_bits() const;
+  void warn_of_clipping() const;
+  void warn_of_sign() const;
+  [[nodiscard]] std::size_t converged_with(bool positive_is_one) const;
+
+  Code code_;
+  DecoderOptions options_;
+  std::size_t wanted_llrs_;
+  std::vector<float> sample_;
+  bool is_in_steps_ = false;
+};
+
+}  // namespace ldpc::app

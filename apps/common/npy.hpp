@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/frame_parser.hpp"
+
+namespace ldpc::app {
+
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
+/// The start of a NumPy array file.
+struct NpyHeader {
+  /// Where the data starts.
+  std::size_t bytes = 0;
+  /// 'f', 'i', 'u' or 'b', and the size of an element.
+  char kind = 0;
+  std::size_t width = 0;
+  bool is_big_endian = false;
+  std::vector<std::size_t> shape = {};
+};
+
+/// Absent if `start` ends too early. Throws InputError for an array that holds no frames.
+std::optional<NpyHeader> parse_npy_header(std::string_view start);
+
+/// For the data after the header. An element is an LLR, or with `bits` a bit, or with `packed` too
+/// a byte of them.
+std::unique_ptr<FrameParser> make_npy_parser(const NpyHeader& header, std::size_t values, bool bits,
+                                             bool packed);
+
+/// Its length is the same for any shape, so that it can be rewritten once the rows are counted.
+std::string format_npy_header(std::string_view type, std::size_t rows, std::size_t columns);
+
+}  // namespace ldpc::app

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "common/command_line.hpp"
+
+// Each adds one subcommand to the program.
+namespace ldpc::app {
+
+void add_codes(Command program);
+void add_devices(Command program);
+void add_info(Command program);
+void add_convert(Command program);
+void add_encode(Command program);
+void add_decode(Command program);
+
+}  // namespace ldpc::app

@@ -1,0 +1,24 @@
+#include "code/matrix_formats.hpp"
+#include "code/table.hpp"
+#include "commands.hpp"
+#include "common/code_options.hpp"
+#include "common/output_file.hpp"
+
+namespace ldpc::app {
+
+void add_convert(Command program) {
+  Command command = program.subcommand("convert", "Write a code's parity-check matrix to a file");
+  auto& code = command.state<CodeArgument>();
+  auto& path = command.state<std::string>();
+  code.add_to(command);
+  command.option("OUT", path, "A name that ends in .alist, .qc or .mtx").value_name("").required();
+  command.on_run([&code, &path] {
+    const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+    const std::string text = format_matrix(code.load(), extension, warn);
+    OutputFile output(path);
+    output.write(text);
+    output.commit();
+  });
+}
+
+}  // namespace ldpc::app

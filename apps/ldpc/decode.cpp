@@ -1,0 +1,146 @@
+#include <algorithm>
+#include <vector>
+
+#include "code/table.hpp"
+#include "commands.hpp"
+#include "common/code_options.hpp"
+#include "common/frame_files.hpp"
+#include "common/llr_doubts.hpp"
+#include "ldpc/ft8.hpp"
+#include "ldpc/stream.hpp"
+
+namespace ldpc::app {
+namespace {
+
+constexpr std::chrono::milliseconds decode_latency{5};
+
+struct DecodeSettings {
+  CodeArgument code;
+  FrameFiles files;
+  DecoderFlags decoder;
+};
+
+bool ft8_crc_ok(std::span<const std::uint8_t> bits, bool /*positive_is_one*/) {
+  constexpr std::size_t message_bits = 91;
+  return ft8::crc_ok(bits.first(packed_size(message_bits)));
+}
+
+bool ft8_crc_ok(std::span<const float> posteriors, bool positive_is_one) {
+  std::vector<std::uint8_t> bits(packed_size(posteriors.size()));
+  for (std::size_t i = 0; i < posteriors.size(); ++i) {
+    if (positive_is_one ? posteriors[i] > 0 : posteriors[i] < 0) bits[i / 8] |= 0x80U >> (i % 8);
+  }
+  return ft8_crc_ok(std::span<const std::uint8_t>(bits), positive_is_one);
+}
+
+/// Takes frames through a stream to the writers. `Value` is a byte of bits, or a posterior.
+template <typename Value>
+class DecodeRun {
+ public:
+  DecodeRun(Decoder decoder, const DecodeSettings& settings)
+      : has_crc_(lower_case(settings.code.text) == "ft8"),
+        positive_is_one_(settings.decoder.options.positive_is_one),
+        frame_values_(is_soft ? decoder.output_size() : packed_size(decoder.output_size())),
+        writer_(is_soft ? settings.files.write_floats(decoder.output_size())
+                        : settings.files.write_bits(decoder.output_size())),
+        status_writer_(settings.files.status, has_crc_),
+        reader_(settings.files.read_llrs(decoder.code().sent())),
+        doubts_(decoder.code(), settings.decoder.options),
+        status_(batch_for(decoder, settings.files)),
+        output_(status_.size() * frame_values_),
+        stream_(std::move(decoder),
+                {reader_.shape().llrs.value(), decode_latency, status_.size()}) {}
+
+  void run() {
+    while (const auto frames = reader_.next()) {
+      doubts_.look_at(frames->llrs());
+      push(frames->llrs());
+      while (deliver(stream_.poll(std::span(output_), status_))) {
+      }
+      // While the input is silent, wait for results instead.
+      while (delivered_ < reader_.frames() && !reader_.is_ready(decode_latency)) deliver_next();
+    }
+    stream_.close();
+    while (deliver_next()) {
+    }
+    doubts_.finish();
+    finish_frames(reader_, writer_, &status_writer_);
+  }
+
+ private:
+  static constexpr bool is_soft = std::is_same_v<Value, float>;
+
+  static std::size_t batch_for(const Decoder& decoder, const FrameFiles& files) {
+    constexpr std::size_t most_llrs = std::size_t{1} << 24;
+    const std::size_t llrs = std::max(decoder.code().sent(), decoder.code().n());
+    const std::size_t expected = files.expected_frames(decoder.code().sent());
+    return std::min(
+        {decoder.preferred_batch(), most_llrs / llrs, expected != 0 ? expected : SIZE_MAX});
+  }
+
+  void push(LlrSpan llrs) {
+    const auto* bytes = static_cast<const std::byte*>(llrs.data());
+    for (std::size_t done = stream_.try_push(llrs); done < llrs.size();) {
+      deliver_next();
+      done += stream_.try_push(
+          {bytes + done * bytes_per_llr(llrs.format()), llrs.size() - done, llrs.format()});
+    }
+  }
+
+  bool deliver_next() { return deliver(stream_.pull(std::span(output_), status_)); }
+
+  bool deliver(std::size_t frames) {
+    if (frames == 0) return false;
+    const std::span<const Value> values(output_.data(), frames * frame_values_);
+    writer_.write(values);
+    for (std::size_t i = 0; i < frames; ++i) {
+      const auto frame = values.subspan(i * frame_values_, frame_values_);
+      status_writer_.write(status_[i], has_crc_ && ft8_crc_ok(frame, positive_is_one_));
+    }
+    status_writer_.flush();
+    delivered_ += frames;
+    return true;
+  }
+
+  bool has_crc_;
+  bool positive_is_one_;
+  std::size_t frame_values_;
+  FrameWriter writer_;
+  StatusWriter status_writer_;
+  FrameReader reader_;
+  LlrDoubts doubts_;
+  std::vector<FrameStatus> status_;
+  std::vector<Value> output_;
+  Stream stream_;
+  std::size_t delivered_ = 0;
+};
+
+void decode_frames(const DecodeSettings& settings) {
+  const Code code = settings.code.load();
+  settings.files.protect(settings.code.text);
+  Execution execution = settings.decoder.execution;
+  execution.total_frames = settings.files.expected_frames(code.sent());
+  Decoder decoder(code, settings.decoder.options, execution);
+  if (settings.decoder.options.output == Output::llr) {
+    DecodeRun<float>(std::move(decoder), settings).run();
+  } else {
+    DecodeRun<std::uint8_t>(std::move(decoder), settings).run();
+  }
+}
+
+}  // namespace
+
+void add_decode(Command program) {
+  Command command = program.subcommand("decode", "Decode frames of LLRs, one for each sent bit");
+  auto& settings = command.state<DecodeSettings>();
+  settings.code.add_to(command);
+  settings.files.add_to_decoder(command);
+  command.option("--emit", settings.decoder.options.output,
+                 "The message (default), all n bits, or all n posteriors");
+  command.flag("--positive-is-one", settings.decoder.options.positive_is_one,
+               "A positive LLR means bit 1");
+  settings.decoder.add_to(command);
+  command.on_run([&settings] { decode_frames(settings); });
+}
+
+}  // namespace ldpc::app

@@ -1,0 +1,13 @@
+#include "commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace ldpc::app;
+  return run_program(argc, argv, "ldpc", "Encodes and decodes LDPC codes", [](Command program) {
+    add_codes(program);
+    add_devices(program);
+    add_info(program);
+    add_convert(program);
+    add_encode(program);
+    add_decode(program);
+  });
+}
