@@ -12,20 +12,22 @@ typedef struct {
   u32 first_place;
   u32 filler_start;
   u32 filler_end;
-  // The soft bits of HARQ: their offset in page `page`, and how many there are before and after.
+  // The launch that serves this job, and whether HARQ keeps the sums, from `soft` in that launch's
+  // page. The reaches say how many there are before and after.
   u32 page;
+  u32 keeps_sums;
   u32 soft;
   u32 earlier_reach;
   u32 reach;
-  // The decoder's frame.
+  // The decoder's frame, and the byte of the results that tells of a NaN.
   u32 output;
   u32 positions;
-  // The scaling of the plan's Numbers.
+  u32 nan_flag;
+  // Steps for the median, or 0 for a fixed gain.
   u32 median_steps;
   float gain;
 } RecoveryJob;
 
-#define NO_PAGE 0xffffffffu
 #define INFINITY_BITS 0x7f800000u
 
 INLINE bool is_nan_bits(u32 bits) { return (bits & 0x7fffffffu) > INFINITY_BITS; }

@@ -39,7 +39,8 @@ std::uint32_t nr_lifting_size_for(const NrBaseGraph& graph, std::size_t total_bi
     if (total_bits <= 560) columns = 8;
     if (total_bits <= 192) columns = 6;
   }
-  for (const std::uint32_t z : nr_lifting_sizes()) {
+  static const std::vector<std::uint32_t> sizes = nr_lifting_sizes();
+  for (const std::uint32_t z : sizes) {
     if (columns * z >= block_bits) return z;
   }
   throw InputError(fmt::format("a 5G code block holds at most {} bits, not {}",

@@ -45,7 +45,7 @@ SavedHeader header_of(std::span<const std::uint8_t> saved) {
     throw InputError(fmt::format("the HARQ buffer has format version {}, and this release reads {}",
                                  header.version, current.version));
   }
-  if (header.reach > SoftPool::cell_floats || header.bytes() > saved.size()) throw_damaged();
+  if (header.reach > SoftPool::cell_floats) throw_damaged();
   return header;
 }
 
@@ -171,7 +171,7 @@ HarqBuffer HarqBuffer::load(std::span<const std::uint8_t> saved) {
 SoftBits& HarqAccess::soft_bits(HarqBuffer& buffer) { return *buffer.impl_; }
 
 std::size_t saved_harq_size(std::span<const std::uint8_t> bytes) {
-  return header_of(bytes).bytes();
+  return bytes.size() < sizeof(SavedHeader) ? sizeof(SavedHeader) : header_of(bytes).bytes();
 }
 
 }  // namespace ldpc::nr

@@ -52,7 +52,8 @@ struct HarqAccess {
   static SoftBits& soft_bits(HarqBuffer& buffer);
 };
 
-/// The size of the saved buffer that `bytes` starts with. Throws InputError if there is none.
+/// The size of the saved buffer that `bytes` starts with, or of a header if they are too few to
+/// tell. Throws InputError if they start none.
 std::size_t saved_harq_size(std::span<const std::uint8_t> bytes);
 
 }  // namespace ldpc::nr

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "ldpc/nr.hpp"
@@ -22,6 +23,15 @@ inline std::vector<float> received(const Bytes& coded, std::size_t bits, double 
   for (std::size_t i = 0; i < bits; ++i)
     llrs[i] = (bit_at(coded, i) ? -mean : mean) + noise(random);
   return llrs;
+}
+
+inline std::int8_t clipped_byte(float llr) {
+  return static_cast<std::int8_t>(std::clamp(llr * 8, -128.0F, 127.0F));
+}
+
+/// Subnormal halves count in steps of 2^-24, and the normal ones go on from 1024.
+inline Half small_half(float llr) {
+  return {static_cast<std::uint16_t>((llr < 0 ? 0x8000 : 0) | std::lround(std::abs(llr) * 100))};
 }
 
 /// Blocks that between them have fillers, repeats, limited buffers, unequal shares, both CRCs and

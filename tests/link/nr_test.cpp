@@ -199,10 +199,8 @@ TEST_F(Nr, TheLlrsScaleSignAndFormatDoNotMatter) {
   std::vector<std::int8_t> bytes;
   std::vector<Half> halves;
   for (const float llr : llrs) {
-    bytes.push_back(static_cast<std::int8_t>(std::clamp(llr * 8, -128.0F, 127.0F)));
-    // Subnormal halves count in steps of 2^-24, and the normal ones go on from 1024.
-    halves.push_back(
-        {static_cast<std::uint16_t>((llr < 0 ? 0x8000 : 0) | std::lround(std::abs(llr) * 100))});
+    bytes.push_back(clipped_byte(llr));
+    halves.push_back(small_half(llr));
   }
   EXPECT_EQ(receive(receiver, block, bytes).payload, payload);
   EXPECT_EQ(receive(receiver, block, halves).payload, payload);

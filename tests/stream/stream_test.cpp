@@ -90,6 +90,22 @@ TEST_F(StreamThreads, ALoneFrameDoesNotWaitForItsBatch) {
   }
 }
 
+TEST_F(StreamThreads, CodesThatAlternateFrameByFrameDoNotWait) {
+  const Code other_code = Code::named("ft8");
+  const auto other = test::noisy_frames(other_code, 1, 6);
+  Stream stream(decoder(), {.max_latency = 1ms, .batch = 100});
+  Stream other_stream(Decoder(other_code, {}, {.backend = "cpu"}), {.max_latency = 1ms});
+  for (int round = 0; round < 3; ++round) {
+    stream.push(first(1));
+    other_stream.push(other.llrs);
+    Bytes bits(bytes);
+    Bytes other_bits(other.messages.size());
+    ASSERT_EQ(stream.pull(bits) + other_stream.pull(other_bits), 2);
+    EXPECT_EQ(bits, expected_first(1));
+    EXPECT_EQ(other_bits, other.messages);
+  }
+}
+
 TEST_F(StreamThreads, FlushDecodesWholeFramesAndKeepsTheRest) {
   Stream stream(decoder(), {.max_latency = never, .batch = 100});
   const std::size_t cut = 3 * code.sent() + 5;
