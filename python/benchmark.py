@@ -18,6 +18,7 @@ def main() -> None:
     parser.add_argument("--batch", type=int, default=8192)
     parser.add_argument("--ebn0", type=float, default=2)
     parser.add_argument("--iterations", type=int, default=10)
+    parser.add_argument("--no-early-stop", action="store_true")
     arguments = parser.parse_args()
 
     code = ldpc.Code(arguments.code)
@@ -27,7 +28,13 @@ def main() -> None:
     llrs = 2 / variance * (signs + variance**0.5 * torch.randn_like(signs))
     steps = (STEPS_PER_LLR_UNIT * llrs).round().clamp(-127, 127).to(torch.int8)
 
-    decoder = ldpc.Decoder(code, backend="cuda", iterations=arguments.iterations)
+    decoder = ldpc.Decoder(
+        code,
+        backend="cuda",
+        iterations=arguments.iterations,
+        early_stop=not arguments.no_early_stop,
+        batch=arguments.batch,
+    )
     for packed in (True, False):
         decoded = decoder.decode(steps, packed=packed).output.cpu().numpy()
         wrong = (decoded != (np.packbits(messages, axis=1) if packed else messages)).any(axis=1)

@@ -4,6 +4,9 @@
 #include <gnuradio/logger.h>
 #include <ldpc/ldpc.h>
 
+#include <algorithm>
+#include <array>
+#include <cstring>
 #include <filesystem>
 #include <memory>
 #include <stdexcept>
@@ -34,11 +37,25 @@ inline owner<ldpc_code> open_code(const std::string& name_or_file, gr::logger& l
 
 constexpr std::size_t packed_size(std::size_t bits) { return (bits + 7) / 8; }
 
+inline constexpr auto bits_of_byte = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> table{};
+  for (std::size_t byte = 0; byte < table.size(); ++byte) {
+    for (std::size_t i = 0; i < 8; ++i) table[byte][i] = (byte >> (7 - i)) & 1;
+  }
+  return table;
+}();
+
 /// Spreads frames of packed bits over a byte each.
 inline void unpack(const std::uint8_t* packed, std::size_t frames, std::size_t frame_bits,
                    std::uint8_t* bits) {
   for (std::size_t frame = 0; frame < frames; ++frame, packed += packed_size(frame_bits)) {
-    for (std::size_t i = 0; i < frame_bits; ++i) *bits++ = (packed[i / 8] >> (7 - i % 8)) & 1;
+    const std::size_t whole_bytes = frame_bits / 8;
+    for (std::size_t i = 0; i < whole_bytes; ++i, bits += 8) {
+      std::memcpy(bits, bits_of_byte[packed[i]].data(), 8);
+    }
+    if (frame_bits % 8 != 0) {
+      bits = std::copy_n(bits_of_byte[packed[whole_bytes]].data(), frame_bits % 8, bits);
+    }
   }
 }
 
