@@ -18,6 +18,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+target_compile_features(_native PRIVATE cxx_std_20)
 target_link_libraries(_native PRIVATE ldpc_simulation)
 # Keeps this copy of the library apart from any other in the process.
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
