@@ -19,11 +19,10 @@ def run(source: Any, block: Any) -> tuple[NDArray[np.uint8], float]:
     return np.array(sink.data(), np.uint8), seconds
 
 
-def measure(name: str, encoder: Any, decoder: Any, k: int, frames: int, ebn0_db: float) -> None:
+def measure(name: str, encoder: Any, decoder: Any, k: int, frames: int, sigma: float) -> None:
     random = np.random.default_rng(1)
     messages = random.integers(0, 2, frames * k, np.uint8)
     sent, _ = run(blocks.vector_source_b(messages), encoder)
-    sigma = (2 * messages.size / sent.size * 10 ** (ebn0_db / 10)) ** -0.5
     received = random.normal(2.0 * sent - 1, sigma)
     bits, seconds = run(blocks.vector_source_f(received), decoder)
     errors = (bits != messages).reshape(frames, k).any(axis=1).sum()
@@ -38,15 +37,15 @@ def main() -> None:
     arguments = parser.parse_args()
     alist, iterations = arguments.alist, arguments.iterations
 
-    def theirs(encoder: Any, decoder: Any) -> tuple[Any, Any]:
-        return fec.encoder(encoder, 1, 1), fec.decoder(decoder, gr.sizeof_float, 1)
-
     coder = fec.ldpc_encoder_make(alist)
     k = coder.get_input_size()
-    ours = ldpc.encoder(alist), ldpc.decoder(alist, iterations=iterations, backend="cpu")
-    measure("ldpc.decoder, one thread", *ours, k, 10_000_000 // k, arguments.ebn0)
-    peer = theirs(coder, fec.ldpc_decoder.make(alist, iterations))
-    measure("fec.ldpc_decoder", *peer, k, 100_000 // k, arguments.ebn0)
+    sigma = (2 * k / coder.get_output_size() * 10 ** (arguments.ebn0 / 10)) ** -0.5
+
+    ours = ldpc.decoder(alist, iterations=iterations, backend="cpu")
+    measure("ldpc.decoder, one thread", ldpc.encoder(alist), ours, k, 20_000_000 // k, sigma)
+    # Given the true sigma, GNU Radio 3.10.5's decoder fails on frames that it decodes with half.
+    theirs = fec.decoder(fec.ldpc_decoder.make(alist, sigma / 2, iterations), gr.sizeof_float, 1)
+    measure("fec.ldpc_decoder", fec.encoder(coder, 1, 1), theirs, k, 500_000 // k, sigma)
 
 
 if __name__ == "__main__":

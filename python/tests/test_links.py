@@ -41,7 +41,8 @@ def test_harq_combines_across_a_saved_buffer(random):
 @pytest.mark.parametrize("change", [{"rv": 4}, {"payload_bits": -1}, {"coded_bits": 1281}])
 def test_a_bad_transport_block_is_refused(change):
     with pytest.raises(ldpc.InputError):
-        dataclasses.replace(nr.TransportBlock(1000, 800, 1280), **change)
+        block = dataclasses.replace(nr.TransportBlock(1000, 800, 1280), **change)
+        nr.Transmitter().encode(block, np.zeros(1000))
 
 
 def test_dvbs2_frames(random):
