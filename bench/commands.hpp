@@ -7,5 +7,7 @@ namespace ldpc::bench {
 void add_decode(app::Command program);
 void add_sweep(app::Command program);
 void add_suite(app::Command program);
+void add_slot(app::Command program);
+void add_dvbs2(app::Command program);
 
 }  // namespace ldpc::bench

@@ -95,16 +95,18 @@ OutputFile& FrameWriter::finish() {
   return file_;
 }
 
-StatusWriter::StatusWriter(const std::string& path, bool has_ok) : has_ok_(has_ok) {
+StatusWriter::StatusWriter(const std::string& path, bool has_ok, std::string_view more)
+    : has_ok_(has_ok) {
   if (path.empty()) return;
-  file_.emplace(path).write(fmt::format("frame\tconverged\titerations{}\n", has_ok ? "\tok" : ""));
+  file_.emplace(path).write(
+      fmt::format("frame\tconverged\titerations{}{}\n", has_ok ? "\tok" : "", more));
 }
 
-void StatusWriter::write(const FrameStatus& status, bool ok) {
+void StatusWriter::write(const FrameStatus& status, bool ok, std::string_view more) {
   if (file_) {
     const char* verdict = ok ? "\t1" : "\t0";
-    file_->write(fmt::format("{}\t{:d}\t{}{}\n", frames_, status.converged, status.iterations,
-                             has_ok_ ? verdict : ""));
+    file_->write(fmt::format("{}\t{:d}\t{}{}{}\n", frames_, status.converged, status.iterations,
+                             has_ok_ ? verdict : "", more));
   }
   if (status.had_nan && with_nan_++ == 0) {
     warn(fmt::format("frame {} holds a NaN, which counts as an erasure", frames_));

@@ -45,10 +45,11 @@ class FrameWriter {
 /// The table of --status. With an empty path it only counts.
 class StatusWriter {
  public:
-  /// `has_ok` adds a column for the verdict of a CRC or an outer code.
-  StatusWriter(const std::string& path, bool has_ok);
+  /// `has_ok` adds a column for the verdict of a CRC or an outer code. Any further columns
+  /// come as text, each after a tab: here their names, and in `write` their values.
+  StatusWriter(const std::string& path, bool has_ok, std::string_view more = {});
 
-  void write(const FrameStatus& status, bool ok = false);
+  void write(const FrameStatus& status, bool ok = false, std::string_view more = {});
   /// Passes the rows on to the reader of a pipe.
   void flush();
   /// Says on standard error how many frames were decoded.

@@ -35,7 +35,7 @@ void LlrDoubts::look_at(LlrSpan frames) {
 }
 
 void LlrDoubts::finish() {
-  if (!sample_.empty() && !warn_of_hard_bits()) {
+  if (!sample_.empty() && !warn_of_hard_bits(sample_)) {
     warn_of_clipping();
     warn_of_sign();
   }
@@ -43,10 +43,12 @@ void LlrDoubts::finish() {
   wanted_llrs_ = 0;
 }
 
-bool LlrDoubts::warn_of_hard_bits() const {
-  if (std::ranges::any_of(sample_, [](float llr) { return llr < 0; })) return false;
+bool warn_of_hard_bits(LlrSpan llrs) {
+  for (std::size_t i = 0; i < llrs.size(); ++i) {
+    if (llr_at(llrs, i) < 0) return false;
+  }
   warn(fmt::format("no LLR is negative in the first {}; for hard bits give +1 for 0 and -1 for 1",
-                   sample_.size()));
+                   llrs.size()));
   return true;
 }
 

@@ -9,6 +9,9 @@
 
 namespace ldpc::app {
 
+/// Warns, and returns true, if none of a run's first LLRs is negative.
+bool warn_of_hard_bits(LlrSpan llrs);
+
 /// Warns if the first frames of a run look like hard bits, are heavily clipped, or decode better
 /// with the other sign.
 class LlrDoubts {
@@ -21,7 +24,6 @@ class LlrDoubts {
   void finish();
 
  private:
-  [[nodiscard]] bool warn_of_hard_bits() const;
   void warn_of_clipping() const;
   void warn_of_sign() const;
   [[nodiscard]] std::size_t converged_with(bool positive_is_one) const;

@@ -1,0 +1,159 @@
+#include "ldpc/nr.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "batches.hpp"
+#include "commands.hpp"
+#include "common/code_options.hpp"
+#include "common/frame_files.hpp"
+#include "common/llr_doubts.hpp"
+#include "common/warn.hpp"
+#include "harq_file.hpp"
+#include "link/nr_layout.hpp"
+
+namespace ldpc::app {
+namespace {
+
+struct NrSettings {
+  nr::TransportBlock block;
+  FrameFiles files;
+  DecoderFlags decoder;
+  std::optional<std::string> harq;
+};
+
+void add_block_options(Command& command, nr::TransportBlock& block) {
+  command.option("--payload-bits", block.payload_bits, "The transport block size, A").required();
+  command.option("--rate-1024", block.rate_1024, "The target code rate times 1024").required();
+  command.option("--coded-bits", block.coded_bits, "The bits sent, G").required();
+  command.option("--qm", block.qm, "Bits per symbol: 1, 2, 4, 6, 8 or 10").required();
+  command.option("--layers", block.layers, "From 1 (default) to 4");
+  command.option("--rv", block.rv, "The redundancy version, from 0 (default) to 3");
+  command.option("--nref", block.nref, "The limit of each circular buffer (default: 0, none)");
+}
+
+void encode_transport_blocks(const NrSettings& settings) {
+  const nr::Layout layout(settings.block);
+  nr::Transmitter transmitter;
+  FrameWriter writer = settings.files.write_bits(settings.block.coded_bits);
+  FrameReader reader = settings.files.read_bits(layout.payload_bits);
+  std::vector<std::uint8_t> coded(packed_size(settings.block.coded_bits));
+  for_each_batch(reader, 1, [&](const Frames& payload) {
+    transmitter.encode(settings.block, payload.bytes, coded);
+    writer.write(coded);
+  });
+  finish_frames(reader, writer);
+}
+
+/// Takes batches of transport blocks through a receiver to the writers.
+class NrDecodeRun {
+ public:
+  explicit NrDecodeRun(const NrSettings& settings)
+      : settings_(settings),
+        layout_(settings.block),
+        batch_(std::max<std::size_t>(
+            std::min(batch_code_blocks / layout_.blocks, batch_llrs / settings.block.coded_bits),
+            1)),
+        receiver_(settings.decoder.options, execution()),
+        writer_(settings.files.write_bits(layout_.payload_bits)),
+        status_writer_(settings.files.status, true, "\tcode_blocks") {
+    if (!settings.harq) return;
+    settings.files.protect(*settings.harq);
+    if (is_same_file(*settings.harq, settings.files.input)) {
+      throw InputError("--harq and -i lead to the same file");
+    }
+    harq_.emplace(*settings.harq);
+  }
+
+  void run() {
+    FrameReader reader = settings_.files.read_llrs(settings_.block.coded_bits);
+    for_each_batch(reader, batch_, [this](const Frames& frames) { decode(frames); });
+    if (harq_ && reader.fault().empty()) harq_->write();
+    finish_frames(reader, writer_, &status_writer_);
+    if (harq_) harq_->commit();
+  }
+
+ private:
+  static constexpr std::size_t batch_code_blocks = 1024;
+  static constexpr std::size_t batch_llrs = std::size_t{1} << 24;
+
+  [[nodiscard]] Execution execution() const {
+    Execution execution = settings_.decoder.execution;
+    execution.total_frames =
+        settings_.files.expected_frames(settings_.block.coded_bits) * layout_.blocks;
+    return execution;
+  }
+
+  void decode(const Frames& frames) {
+    const std::size_t bytes = packed_size(layout_.payload_bits);
+    std::vector<std::uint8_t> payloads(frames.count() * bytes);
+    std::vector<nr::Status> code_blocks(frames.count() * layout_.blocks);
+    std::vector<nr::Status> status(frames.count());
+    std::vector<nr::Reception> slot;
+    for (std::size_t i = 0; i < frames.count(); ++i) {
+      slot.push_back({settings_.block,
+                      frames.frame(i).llrs(),
+                      {&payloads[i * bytes], bytes},
+                      harq_ ? &harq_->next() : nullptr,
+                      {&code_blocks[i * layout_.blocks], layout_.blocks}});
+    }
+    receiver_.decode(slot, status);
+
+    writer_.write(payloads);
+    for (std::size_t i = 0; i < slot.size(); ++i) {
+      std::string verdicts = "\t";
+      for (const nr::Status& block : slot[i].code_blocks) verdicts += block.ok ? '1' : '0';
+      status_writer_.write(status[i].ldpc, status[i].ok, verdicts);
+    }
+    status_writer_.flush();
+    if (std::exchange(is_first_, false) && !status.front().ok) doubt(slot.front().llrs);
+  }
+
+  /// Looks for the usual causes when the first block fails.
+  void doubt(LlrSpan llrs) const {
+    if (warn_of_hard_bits(llrs)) return;
+    const bool positive_is_one = settings_.decoder.options.positive_is_one;
+    nr::Receiver negated({.positive_is_one = !positive_is_one},
+                         {.backend = "cpu", .threads = settings_.decoder.execution.threads});
+    std::vector<std::uint8_t> payload(packed_size(layout_.payload_bits));
+    if (!negated.decode({settings_.block, llrs, payload}).ok) return;
+    warn(std::string("the sign may be wrong: the first block decodes ") +
+         (positive_is_one ? "without" : "with") + " --positive-is-one");
+  }
+
+  const NrSettings& settings_;
+  nr::Layout layout_;
+  std::size_t batch_;
+  nr::Receiver receiver_;
+  FrameWriter writer_;
+  StatusWriter status_writer_;
+  std::optional<HarqFile> harq_;
+  bool is_first_ = true;
+};
+
+}  // namespace
+
+void add_nr_encode(Command program) {
+  Command command = program.subcommand("nr-encode", "Encode 5G transport blocks");
+  auto& settings = command.state<NrSettings>();
+  add_block_options(command, settings.block);
+  settings.files.add_to_encoder(command);
+  command.on_run([&settings] { encode_transport_blocks(settings); });
+}
+
+void add_nr_decode(Command program) {
+  Command command = program.subcommand("nr-decode", "Decode 5G transport blocks from their LLRs");
+  auto& settings = command.state<NrSettings>();
+  add_block_options(command, settings.block);
+  settings.files.add_to_decoder(command);
+  command.option("--harq", settings.harq, "Combine with the soft bits in this file, and update it")
+      .value_name("FILE");
+  command.flag("--positive-is-one", settings.decoder.options.positive_is_one,
+               "A positive LLR means bit 1");
+  settings.decoder.add_to(command);
+  command.on_run([&settings] { NrDecodeRun(settings).run(); });
+}
+
+}  // namespace ldpc::app
