@@ -53,7 +53,7 @@ std::size_t FrameFiles::expected_frames(std::size_t llrs) const {
       std::filesystem::file_size(input == "-" ? "/dev/stdin" : input, no_size);
   const bool is_raw = llr_format && llr_format != LlrFileFormat::text;
   const FrameShape shape{llrs, is_raw ? static_cast<LlrFormat>(*llr_format) : LlrFormat::f32};
-  return no_size ? 0 : bytes / shape.bytes() + 1;
+  return no_size ? 0 : (bytes + shape.bytes() - 1) / shape.bytes();
 }
 
 void finish_frames(const FrameReader& reader, FrameWriter& writer, StatusWriter* status) {

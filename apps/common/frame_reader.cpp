@@ -17,7 +17,7 @@ bool looks_like_numbers(std::string_view start) {
   start = start.substr(0, 256);
   const auto is_control = [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' '); };
   const auto is_high = [](unsigned char c) { return c > '~'; };
-  const auto is_separator = [](char c) { return c <= ' ' || c == ',' || c == ';'; };
+  const auto is_separator = [](unsigned char c) { return c <= ' ' || c == ',' || c == ';'; };
   return std::ranges::none_of(start, is_control) &&
          std::ranges::count_if(start, is_high) <= 3 + std::ssize(start) / 16 &&
          std::ranges::count_if(start, is_separator) > 2;

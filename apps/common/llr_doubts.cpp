@@ -16,6 +16,21 @@ namespace {
 constexpr std::size_t most_doubted_frames = 128;
 constexpr std::size_t most_doubted_llrs = std::size_t{1} << 16;
 
+/// Read as two floats, a double of ordinary size is zero or wild, and then near 2.
+bool warn_of_doubles(LlrSpan llrs) {
+  constexpr std::size_t fewest_pairs = 32;
+  const std::size_t pairs = llrs.size() / 2;
+  std::size_t matches = 0;
+  for (std::size_t i = 0; i < pairs; ++i) {
+    const float low = std::abs(llr_at(llrs, 2 * i));
+    const float high = std::abs(llr_at(llrs, 2 * i + 1));
+    matches += !(low > 1e-4F && low < 1e4F) && high > 0.25F && high < 8 ? 1 : 0;
+  }
+  if (pairs < fewest_pairs || 4 * matches < 3 * pairs) return false;
+  warn("the LLRs look like 64-bit floats; save them as 32-bit floats, or as .npy");
+  return true;
+}
+
 }  // namespace
 
 LlrDoubts::LlrDoubts(Code code, const DecoderOptions& options)
@@ -35,7 +50,7 @@ void LlrDoubts::look_at(LlrSpan frames) {
 }
 
 void LlrDoubts::finish() {
-  if (!sample_.empty() && !warn_of_hard_bits(sample_)) {
+  if (!sample_.empty() && !warn_of_hard_bits(sample_) && !warn_of_doubles(sample_)) {
     warn_of_clipping();
     warn_of_sign();
   }

@@ -12,8 +12,8 @@ namespace ldpc::app {
 /// Warns, and returns true, if none of a run's first LLRs is negative.
 bool warn_of_hard_bits(LlrSpan llrs);
 
-/// Warns if the first frames of a run look like hard bits, are heavily clipped, or decode better
-/// with the other sign.
+/// Warns if the first frames of a run look like hard bits or doubles, are heavily clipped, or
+/// decode better with the other sign.
 class LlrDoubts {
  public:
   LlrDoubts(Code code, const DecoderOptions& options);

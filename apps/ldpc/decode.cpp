@@ -13,6 +13,7 @@ namespace ldpc::app {
 namespace {
 
 constexpr std::chrono::milliseconds decode_latency{5};
+constexpr std::size_t most_batch_llrs = std::size_t{1} << 24;
 
 struct DecodeSettings {
   CodeArgument code;
@@ -71,11 +72,10 @@ class DecodeRun {
   static constexpr bool is_soft = std::is_same_v<Value, float>;
 
   static std::size_t batch_for(const Decoder& decoder, const FrameFiles& files) {
-    constexpr std::size_t most_llrs = std::size_t{1} << 24;
     const std::size_t llrs = std::max(decoder.code().sent(), decoder.code().n());
     const std::size_t expected = files.expected_frames(decoder.code().sent());
     return std::min(
-        {decoder.preferred_batch(), most_llrs / llrs, expected != 0 ? expected : SIZE_MAX});
+        {decoder.preferred_batch(), most_batch_llrs / llrs, expected != 0 ? expected : SIZE_MAX});
   }
 
   void push(LlrSpan llrs) {
@@ -120,6 +120,9 @@ void decode_frames(const DecodeSettings& settings) {
   settings.files.protect(settings.code.text);
   Execution execution = settings.decoder.execution;
   execution.total_frames = settings.files.expected_frames(code.sent());
+  if (execution.total_frames * code.sent() <= most_batch_llrs) {
+    execution.batch = execution.total_frames;
+  }
   Decoder decoder(code, settings.decoder.options, execution);
   if (settings.decoder.options.output == Output::llr) {
     DecodeRun<float>(std::move(decoder), settings).run();

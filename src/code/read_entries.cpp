@@ -118,10 +118,10 @@ SparseRows read_dense(MatrixLines& lines) {
         add_one(rows, column);
       } else if (value != 0) {
         const std::string_view field = lines.field(column);
-        const bool may_be_shift = field.find_first_not_of("0123456789+-") == std::string::npos;
-        throw InputError(fmt::format(
-            "expected 0 or 1, but found {}{}", quoted_field(field),
-            value || may_be_shift ? "; a base matrix needs its circulant size (--z)" : ""));
+        const bool may_be_shift = field.find_first_not_of("0123456789+-.e") == std::string::npos;
+        throw InputError(
+            fmt::format("expected 0 or 1, but found {}{}", quoted_field(field),
+                        may_be_shift ? "; a base matrix needs its circulant size (--z)" : ""));
       }
     }
     rows.end_row();

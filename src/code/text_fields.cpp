@@ -21,13 +21,39 @@ std::size_t blank_length(std::string_view text) {
 
 bool is_delimiter(char c) { return c == ',' || c == ';'; }
 
+/// A spreadsheet writes a failed formula as #N/A, #DIV/0! or the like, which is no comment.
+bool is_failed_cell(std::string_view text) {
+  const std::size_t end = text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1);
+  const bool is_marked = end != std::string_view::npos && (text[end] == '!' || text[end] == '?');
+  return text.starts_with("#N/A") || (text.starts_with('#') && is_marked && end > 1);
+}
+
+/// Whether a cell such as "1,5" is quoted because of a decimal or thousands comma.
+bool has_quoted_comma(std::string_view line) {
+  for (std::size_t quote = line.find('"'); quote != std::string_view::npos;) {
+    const std::size_t next = line.find('"', quote + 1);
+    const std::string_view cell = line.substr(quote + 1, next - quote - 1);
+    const std::size_t comma = cell.find(',');
+    const bool is_inside = comma != 0 && comma != std::string_view::npos && comma + 1 < cell.size();
+    if (next != std::string_view::npos && is_inside && comma == cell.rfind(',')) return true;
+    quote = next;
+  }
+  return false;
+}
+
 }  // namespace
 
 void TextFields::split(std::string_view line) {
   if (line.find('\0') != std::string_view::npos) {
     throw InputError("this is binary or UTF-16; save it as plain text (ASCII or UTF-8)");
   }
-  line = line.substr(0, std::min({line.find('#'), line.find('%'), line.find("//")}));
+  const std::size_t comment =
+      std::min({line.find('#'), line.find('%'), line.find("//"), line.size()});
+  if (is_failed_cell(line.substr(comment))) {
+    throw InputError("a cell holds a spreadsheet's error: " + quoted_field(line.substr(comment)));
+  }
+  line = line.substr(0, comment);
+  const bool has_comma_in_cell = has_quoted_comma(line);
   fields.clear();
   indent = 0;
   std::size_t delimiters = 0;
@@ -59,11 +85,11 @@ void TextFields::split(std::string_view line) {
     }
     line.remove_prefix(length);
   }
-  if (has_empty_cell && !is_heading()) throw InputError(empty_cell_message);
-  if (is_mixed && !is_heading()) {
-    throw InputError(
-        "the line mixes separators; use only blanks, commas or semicolons, and a decimal point");
-  }
+  if (!(has_comma_in_cell || has_empty_cell || is_mixed) || is_heading()) return;
+  if (has_comma_in_cell) throw InputError("a quoted cell holds a comma; write numbers as 1200.5");
+  if (has_empty_cell) throw InputError(empty_cell_message);
+  throw InputError(
+      "the line mixes separators; use only blanks, commas or semicolons, and a decimal point");
 }
 
 bool TextFields::is_heading() const {

@@ -1,0 +1,129 @@
+#include "fuzz/targets.hpp"
+
+#include <functional>
+#include <stdexcept>
+
+#include "code/matrix_formats.hpp"
+#include "common/npy.hpp"
+#include "ldpc/error.hpp"
+
+namespace ldpc::test {
+namespace {
+
+void require(bool holds, const char* fault) {
+  if (!holds) throw std::logic_error(fault);
+}
+
+bool is_accepted(const std::function<void()>& parse) {
+  try {
+    parse();
+    return true;
+  } catch (const InputError& error) {
+    require(std::string_view(error.what()).find('\n') == std::string::npos, "two-line error");
+    return false;
+  }
+}
+
+unsigned take_options(std::string_view& input) {
+  if (input.empty()) return 0;
+  const auto options = static_cast<unsigned char>(input[0]);
+  input.remove_prefix(1);
+  return options;
+}
+
+bool fuzz_matrix(std::string_view input) {
+  const unsigned options = take_options(input);
+  std::optional<Code> code;
+  const LoadOptions load{.circulant_size = options % 8, .transposed = (options & 8) != 0};
+  if (!is_accepted([&] { code = parse_matrix(input, "h", load); })) return false;
+  if (code->n() + code->m() > 200) return true;
+  require(code->k() + code->m() >= code->n(), "the rank exceeds the rows");
+  for (const char* extension : {".alist", ".mtx", ".qc"}) {
+    std::string text;
+    if (!is_accepted([&] { text = format_matrix(*code, extension, [](const auto&) {}); })) continue;
+    const Code back = parse_matrix(text, "h", {});
+    require(back.n() == code->n() && back.rows() == code->rows(), "conversion changed H");
+  }
+  return true;
+}
+
+bool fuzz_name(std::string_view input) {
+  return is_accepted([&] { require(Code::named(input).sent() != 0, "nothing is sent"); });
+}
+
+/// An input that is accepted whole must give the same frames when it arrives in small pieces.
+bool fuzz_frames(std::string_view input,
+                 const std::function<std::unique_ptr<app::FrameParser>()>& make_parser) {
+  const auto parse = [&](std::size_t piece, std::vector<std::uint8_t>& frames) {
+    return is_accepted([&] {
+      const auto parser = make_parser();
+      for (std::size_t at = 0; at < input.size(); at += piece)
+        parser->feed(input.substr(at, piece));
+      parser->finish();
+      frames.assign(parser->whole_frames().begin(), parser->whole_frames().end());
+    });
+  };
+  std::vector<std::uint8_t> whole;
+  std::vector<std::uint8_t> pieced;
+  const bool is_accepted_in_pieces = parse(1 + input.size() % 5, pieced);
+  if (!parse(input.size(), whole)) return false;
+  require(is_accepted_in_pieces && whole == pieced, "the frames depend on the pieces");
+  return true;
+}
+
+bool fuzz_llrs(std::string_view input) {
+  const unsigned options = take_options(input);
+  return fuzz_frames(input, [options] {
+    return app::make_llr_parser(static_cast<app::LlrFileFormat>(options % 4), 1 + options / 4);
+  });
+}
+
+bool fuzz_bits(std::string_view input) {
+  const unsigned options = take_options(input);
+  return fuzz_frames(input, [options] {
+    return app::make_bit_parser(static_cast<app::BitFileFormat>(options % 4), 1 + options / 4);
+  });
+}
+
+bool fuzz_npy(std::string_view input) {
+  const unsigned options = take_options(input);
+  std::optional<app::NpyHeader> header;
+  if (!is_accepted([&] { header = app::parse_npy_header(input); }) || !header) return false;
+  return fuzz_frames(input.substr(header->bytes), [&] {
+    return app::make_npy_parser(*header, 1 + options / 4, (options & 1) != 0, (options & 2) != 0);
+  });
+}
+
+/// Frames of three values, in the format with this index.
+std::string three_of(char format, const std::string& text) { return char(8 + format) + text; }
+
+}  // namespace
+
+const std::vector<FuzzTarget>& fuzz_targets() {
+  static const std::vector<FuzzTarget> targets = {
+      {"matrix",
+       fuzz_matrix,
+       {"04 2\n2 3\n1 2 1 1\n2 3\n1 0\n1 2\n2\n2\n1 2\n2 3 4\n", "03 2 4\n1 -1 0+2\n0 3 -\n1 0 1\n",
+        "5title\n1 -1 4 0\n0 3 2 -1\n", "81,1,0,1\r\n0,1.0,\"1\",0\r\n", "00110\n1011\n",
+        "0%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 1\n3 3 1\n",
+        "0%%MatrixMarket matrix array integer general\n1 2\n1\n0\n",
+        "0# name: H\n# type: sparse matrix\n# nnz: 1\n# rows: 1\n# columns: 2\n1 2 1\n",
+        "0# name: H\n# type: bool matrix\n# ndims: 2\n1 2\n1\n1\n"}},
+      {"name", fuzz_name, {"ft8", "nr:bg2:z4:r5", "nr:k40:e99", "WiFi:648:1/2", "ccsds:tc128"}},
+      {"llrs",
+       fuzz_llrs,
+       {three_of(3, "a,b,c\r\n1.5,-2e3,inf\r\n"), three_of(3, "[1 nan \"3\"] # note\n4\n5\n-6"),
+        three_of(1, "abcdef")}},
+      {"bits",
+       fuzz_bits,
+       {three_of(3, "bits\n011\n1;0;1.0e0\n1\n0\n1\n"), three_of(2, "0xe0\nA\n"),
+        three_of(1, "\1\1\1")}},
+      {"npy",
+       fuzz_npy,
+       {three_of(0, app::format_npy_header(">f8", 1, 3) + std::string(24, '@')),
+        three_of(0, app::format_npy_header("<f2", 2, 3) + std::string(12, '<')),
+        three_of(1, app::format_npy_header("|b1", 1, 3) + "\1\1\1")}}};
+  return targets;
+}
+
+}  // namespace ldpc::test

@@ -1,0 +1,5 @@
+if(LDPC_BUILD_PROGRAMS)
+  ldpc_add_test(programs)
+  add_dependencies(programs_test ldpc_program)
+  target_compile_definitions(programs_test PRIVATE LDPC_PROGRAMS="$<TARGET_FILE_DIR:ldpc_program>")
+endif()
