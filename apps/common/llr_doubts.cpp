@@ -26,7 +26,7 @@ bool warn_of_doubles(LlrSpan llrs) {
     const float high = std::abs(llr_at(llrs, 2 * i + 1));
     matches += !(low > 1e-4F && low < 1e4F) && high > 0.25F && high < 8 ? 1 : 0;
   }
-  if (pairs < fewest_pairs || 4 * matches < 3 * pairs) return false;
+  if (pairs < fewest_pairs || 5 * matches < 3 * pairs) return false;
   warn("the LLRs look like 64-bit floats; save them as 32-bit floats, or as .npy");
   return true;
 }

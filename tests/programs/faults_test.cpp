@@ -72,13 +72,12 @@ TEST_F(Faults, AnInterruptedRunKeepsItsFrames) {
   EXPECT_EQ(read("out.partial"), messages);
 }
 
-TEST_F(Faults, ALongStreamFitsInLittleMemory) {
-  // 130 MB go in. The peak is read while the program waits for more.
-  const std::string peak =
-      output_of("mkfifo a; " + decode + "--threads 1 -i a -o out & exec 3>a\n" +
-                "cat $(yes in | head -500) >&3\n" +
-                "awk '/VmHWM/ { print $2 }' /proc/$!/status; exec 3>&-; wait $!");
-  EXPECT_LT(std::stoi(peak), 80000);
+TEST_F(Faults, MemoryDoesNotGrowWithTheStream) {
+  // The peak in kB, after 13 MB of input and after 130 MB.
+  const std::string growth = output_of("mkfifo a; " + decode + R"(--threads 1 -i a -o out & exec 3>a
+      feed() { cat $(yes in | head -$1) >&3; awk '/VmHWM/ { print $2 }' /proc/$!/status; }
+      early=$(feed 50); late=$(feed 450); exec 3>&-; wait $!; echo $((late - early)))");
+  EXPECT_LT(std::stoi(growth), 4000);
   EXPECT_EQ(read("out").size(), 500 * messages.size());
   EXPECT_TRUE(read("out").ends_with(messages));
 }
