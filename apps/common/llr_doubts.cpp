@@ -46,7 +46,11 @@ void LlrDoubts::look_at(LlrSpan frames) {
   for (std::size_t i = 0; i < frames.size() && sample_.size() < wanted_llrs_; ++i) {
     sample_.push_back(llr_at(frames, i));
   }
-  if (sample_.size() == wanted_llrs_) finish();
+}
+
+void LlrDoubts::look_at(const FrameStatus& status) {
+  converged_ += status.converged ? 1 : 0;
+  if (++decoded_ * code_.sent() == wanted_llrs_) finish();
 }
 
 void LlrDoubts::finish() {
@@ -91,9 +95,11 @@ std::size_t LlrDoubts::converged_with(bool positive_is_one) const {
 
 void LlrDoubts::warn_of_sign() const {
   const std::size_t frames = sample_.size() / code_.sent();
-  const std::size_t as_given = converged_with(options_.positive_is_one);
-  if (2 * as_given >= frames) return;
+  if (2 * converged_ >= frames) return;
   const std::size_t negated = converged_with(!options_.positive_is_one);
+  if (negated <= 2 * converged_) return;
+  // The run's own options, such as few iterations, may be what holds it back.
+  const std::size_t as_given = converged_with(options_.positive_is_one);
   if (negated <= 2 * as_given) return;
   warn(
       fmt::format("the sign may be wrong: {} --positive-is-one, {} of the first {} frames "

@@ -6,6 +6,7 @@
 #include "ldpc/code.hpp"
 #include "ldpc/llr.hpp"
 #include "ldpc/options.hpp"
+#include "ldpc/status.hpp"
 
 namespace ldpc::app {
 
@@ -18,8 +19,9 @@ class LlrDoubts {
  public:
   LlrDoubts(Code code, const DecoderOptions& options);
 
-  /// Takes each frame in turn, and warns once it has seen enough.
+  /// Each frame passes in turn, before it is decoded and after. Warns once it has seen enough.
   void look_at(LlrSpan frames);
+  void look_at(const FrameStatus& status);
   /// Warns now, if it has not yet judged.
   void finish();
 
@@ -32,6 +34,8 @@ class LlrDoubts {
   DecoderOptions options_;
   std::size_t wanted_llrs_;
   std::vector<float> sample_;
+  std::size_t decoded_ = 0;
+  std::size_t converged_ = 0;
   bool is_in_steps_ = false;
 };
 
