@@ -256,6 +256,18 @@ TEST_F(Dvbs2, EveryModulationDecodesThroughNoiseAtAnyAmplitude) {
   }
 }
 
+TEST_F(Dvbs2, NBestDecodesNearTheStandardsThresholdWhateverTheLlrsMedian) {
+  for (const Mode& mode : {Mode{"dvbs2:64800:1/4", Modulation::qpsk, -2.05},
+                           Mode{"dvbs2:64800:9/10", Modulation::psk8, 11.28}}) {
+    transmit(mode, 2);
+    decoded.assign(payloads.size(), 0);
+    dvbs2::Receiver(code, mode.modulation, {.rule = Rule::n_best, .iterations = 50},
+                    {.backend = "cpu"})
+        .decode(symbols, decoded);
+    EXPECT_TRUE(decoded == payloads) << mode.code;
+  }
+}
+
 TEST_F(Dvbs2, ThreadsChangeNothing) {
   transmit(short_modes[1], 7);
   receive(short_modes[1]);
