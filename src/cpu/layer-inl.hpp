@@ -70,6 +70,7 @@ HWY_INLINE void repeat(std::size_t count, Visit visit) {
 #pragma GCC unroll 32
     for (std::size_t i = 0; i < count; ++i) visit(i);
   } else {
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < count; ++i) visit(i);
   }
 }
@@ -77,7 +78,7 @@ HWY_INLINE void repeat(std::size_t count, Visit visit) {
 template <typename Node>
 struct Edge {
   typename Node::V v;
-  typename Node::Note note;
+  [[no_unique_address]] typename Node::Note note;
 };
 
 template <typename Node, std::size_t fixed_degree = any_count>
@@ -106,7 +107,8 @@ HWY_FLATTEN void update_layers(const Sweep& sweep, const LayerRun& run) {
     const std::uint32_t* const stores = loads;
     loads += degree;
     std::byte* const end = columns + geometry.column_bytes;
-    for (std::byte* results = columns; results < end; results += vector_bytes) {
+    std::byte* results = columns;
+    do {
       Edge<Node> registers[unrolled ? fixed_degree : 1];  // NOLINT(*-avoid-c-arrays)
       Edge<Node>* const edges = unrolled ? registers : scratch;
 
@@ -136,7 +138,8 @@ HWY_FLATTEN void update_layers(const Sweep& sweep, const LayerRun& run) {
       loads += degree;
       old += old_step;
       messages += message_step;
-    }
+      results += vector_bytes;
+    } while (results < end);
     if (!geometry.has_margin) continue;
     const auto renew_margin = [&](std::size_t e) {
       copy_vector(columns + stores[e], end + stores[e]);

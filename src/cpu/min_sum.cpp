@@ -100,7 +100,8 @@ template <typename T, typename Way>
 class TwoMinima {
  public:
   using V = Vec<T>;
-  using Note = V;
+  /// Finding a magnitude again is cheaper than storing it.
+  struct Note {};
 
   TwoMinima(const CheckConstants& constants, std::size_t /*degree*/)
       : shape_(constants), cap_(splat<T>(constants.cap)) {}
@@ -108,18 +109,18 @@ class TwoMinima {
   HWY_INLINE Note start(V v) {
     first_ = lesser(hn::Abs(v), cap_);
     second_ = cap_;
-    return first_;
+    return {};
   }
   HWY_INLINE Note read(V v) {
-    const V a = Way::magnitude(v, cap_);
-    Way::keep(a, first_, second_);
-    return a;
+    Way::keep(Way::magnitude(v, cap_), first_, second_);
+    return {};
   }
   HWY_INLINE void finish(V parity) {
     for_smallest_ = times_sign(shape_(second_), parity);
     for_others_ = times_sign(shape_(first_), parity);
   }
-  [[nodiscard]] HWY_INLINE V message(V v, Note a) const {
+  [[nodiscard]] HWY_INLINE V message(V v, Note /*none*/) const {
+    const V a = Way::magnitude(v, cap_);
     return times_sign(Way::if_equal(a, first_, for_smallest_, for_others_), v);
   }
 

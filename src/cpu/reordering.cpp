@@ -16,11 +16,17 @@ std::size_t progression(std::span<const std::int32_t> indices, std::int64_t firs
   return length;
 }
 
-/// Whether the indices begin with `rows` rows of `length`, which the frame interleaves.
-bool is_transposed(std::span<const std::int32_t> indices, std::size_t length, std::int64_t rows) {
-  if (rows < fewest_rows || length < max_vector_bytes || rows * length > indices.size()) {
-    return false;
-  }
+/// The distance between the first two indices.
+std::int64_t first_step(std::span<const std::int32_t> indices) {
+  return indices.size() > 1 && indices[1] >= 0 ? indices[1] - indices[0] : 1;
+}
+
+/// Whether the indices begin with rows that the frame interleaves.
+bool is_transposed(std::span<const std::int32_t> indices) {
+  const std::int64_t rows = first_step(indices);
+  if (rows < fewest_rows) return false;
+  const std::size_t length = progression(indices, indices[0], rows);
+  if (length < max_vector_bytes || rows * length > indices.size()) return false;
   for (std::int64_t row = 1; row < rows; ++row) {
     if (progression(indices.subspan(row * length, length), indices[0] + row, rows) < length) {
       return false;
@@ -41,9 +47,11 @@ Reordering::Reordering(std::span<const std::int32_t> indices, std::size_t value_
       continue;
     }
     const Place start{position, static_cast<std::uint32_t>(rest[0])};
-    const std::int64_t step = rest.size() > 1 && rest[1] >= 0 ? rest[1] - rest[0] : 1;
-    const auto length = static_cast<std::uint32_t>(progression(rest, rest[0], step));
-    if ((step == 1 && length >= shortest_run) || is_transposed(rest, length, step)) {
+    const std::int64_t step = first_step(rest);
+    auto length = static_cast<std::uint32_t>(progression(rest, rest[0], step));
+    // The first parity bit of DVB would also continue the run of information bits.
+    if (step == 1 && is_transposed(rest.subspan(length - 1))) --length;
+    if ((step == 1 && length >= shortest_run) || is_transposed(rest)) {
       pieces_.push_back({start, length, static_cast<std::uint32_t>(step)});
       position += length * pieces_.back().rows;
       continue;
@@ -54,11 +62,6 @@ Reordering::Reordering(std::span<const std::int32_t> indices, std::size_t value_
       singles_.push_back({position, static_cast<std::uint32_t>(indices[position])});
     }
   }
-}
-
-std::optional<std::size_t> Reordering::only_run() const {
-  if (pieces_.size() != 1 || pieces_[0].rows != 1 || !singles_.empty()) return std::nullopt;
-  return pieces_[0].start.position * value_bytes_;
 }
 
 template <bool to_graph_order>

@@ -19,7 +19,10 @@ class Reordering {
              const FrameKernels& kernels);
 
   /// If the frame is one run of the graph's order, its offset there, in bytes.
-  [[nodiscard]] std::optional<std::size_t> only_run() const;
+  [[nodiscard]] std::optional<std::size_t> only_run() const {
+    if (pieces_.size() != 1 || pieces_[0].rows != 1 || !singles_.empty()) return std::nullopt;
+    return pieces_[0].start.position * value_bytes_;
+  }
   void to_graph(const std::byte* frame, std::byte* graph) const;
   void to_frame(const std::byte* graph, std::byte* frame) const;
 
