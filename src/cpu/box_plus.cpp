@@ -16,8 +16,9 @@ namespace {
 
 constexpr std::size_t most_kept = 32;
 
-/// Keeps the smallest magnitudes by sorted insertion.
-template <typename T, std::size_t fixed_kept>
+enum class Keeping : std::uint8_t { sorted_insertion, replace_largest };
+
+template <typename T, Keeping keeping, std::size_t fixed_kept>
 class NBest {
  public:
   using V = Vec<T>;
@@ -37,16 +38,18 @@ class NBest {
 
   HWY_INLINE Note read(V v) {
     const V a = lesser(hn::Abs(v), cap_);
-    V rising = a;
-    repeat<fixed>(kept(), [&](std::size_t i) {
-      const V held = smallest_[i];
-      smallest_[i] = lesser(held, rising);
-      rising = greater(held, rising);
-    });
+    if constexpr (keeping == Keeping::sorted_insertion) {
+      insert(a, kept());
+    } else {
+      replace_largest(a);
+    }
     return a;
   }
 
   HWY_INLINE void finish(V parity) {
+    if constexpr (keeping == Keeping::replace_largest) {
+      repeat<fixed>(kept(), [&](std::size_t i) { smallest_[i] = insert(smallest_[i], i); });
+    }
     if constexpr (sizeof(T) == 1) {
       // Eighths need 16 bits, so the even and the odd lanes go separately.
       combine([&](V a) { return hn::And(as<Wide>(a), splat<Wide>(0xff)); },
@@ -76,6 +79,28 @@ class NBest {
   static constexpr std::size_t capacity = fixed ? fixed_kept : most_kept;
 
   [[nodiscard]] HWY_INLINE std::size_t kept() const { return fixed ? fixed_kept : kept_; }
+
+  /// Keeps the first `count` places ascending, and returns the magnitude that drops out.
+  HWY_INLINE V insert(V rising, std::size_t count) {
+    repeat<fixed>(count, [&](std::size_t i) {
+      const V held = smallest_[i];
+      smallest_[i] = lesser(held, rising);
+      rising = greater(held, rising);
+    });
+    return rising;
+  }
+
+  HWY_INLINE void replace_largest(V a) {
+    V largest = smallest_[0];
+    repeat<fixed>(kept() - 1, [&](std::size_t i) { largest = greater(largest, smallest_[i + 1]); });
+    const V replacement = lesser(largest, a);
+    repeat<fixed>(kept(), [&](std::size_t i) {
+      const auto found = hn::Eq(smallest_[i], largest);
+      smallest_[i] = hn::IfThenElse(found, replacement, smallest_[i]);
+      // Only one of several equal places may go.
+      largest = hn::IfThenElse(found, replacement, largest);
+    });
+  }
 
   [[nodiscard]] HWY_INLINE W box_plus(W x, W y) const {
     const W loss = hn::Sub(excess(width_, hn::Abs(hn::Sub(x, y))), excess(width_, hn::Add(x, y)));
@@ -183,13 +208,20 @@ class SumProduct {
   V parity_{};
 };
 
-LayerKernel n_best_for(Arithmetic arithmetic, std::size_t kept) {
-  return for_arithmetic(arithmetic, [&]<typename T>(T /*any*/) -> LayerKernel {
-    if constexpr (HWY_TARGET != HWY_EMU128) {
-      if (kept == 3) return update_layers<NBest<T, 3>>;
-      if (kept == 4) return update_layers<NBest<T, 4>>;
-    }
-    return update_layers<NBest<T, any_count>>;
+/// The list is in registers at the usual lengths.
+template <typename T, Keeping keeping>
+LayerKernel n_best_of_length(std::size_t kept) {
+  if constexpr (HWY_TARGET != HWY_EMU128) {
+    if (kept == 3) return update_layers<NBest<T, keeping, 3>>;
+    if (kept == 4) return update_layers<NBest<T, keeping, 4>>;
+  }
+  return update_layers<NBest<T, keeping, any_count>>;
+}
+
+LayerKernel n_best_for(Arithmetic arithmetic, Variant variant, std::size_t kept) {
+  return for_arithmetic(arithmetic, [&]<typename T>(T /*any*/) {
+    return variant == Variant::conditional ? n_best_of_length<T, Keeping::replace_largest>(kept)
+                                           : n_best_of_length<T, Keeping::sorted_insertion>(kept);
   });
 }
 
@@ -202,8 +234,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ldpc::cpu {
 
-LayerKernel n_best_kernel(Isa isa, Arithmetic arithmetic, std::size_t kept) {
-  return LDPC_FOR_ISA(isa, n_best_for)(arithmetic, kept);
+LayerKernel n_best_kernel(Isa isa, Arithmetic arithmetic, Variant variant, std::size_t kept) {
+  return LDPC_FOR_ISA(isa, n_best_for)(arithmetic, variant, kept);
 }
 
 LayerKernel sum_product_kernel(Isa isa) { return LDPC_FOR_ISA(isa, sum_product)(); }

@@ -41,13 +41,27 @@ HWY_INLINE void renew_margin(const Geometry& geometry, std::byte* column) {
   if (geometry.has_margin) copy_vector(column, column + geometry.column_bytes);
 }
 
-template <typename T>
-HWY_INLINE Vec<T> load_turned(const Geometry& geometry, const std::byte* columns, Turned turned,
-                              std::size_t offset) {
-  offset += turned.turn;
-  if (offset >= geometry.column_bytes) offset -= geometry.column_bytes;
-  return load<T>(columns + turned.buffer + offset);
-}
+/// Reads a turned column, one vector after another.
+class TurnedReader {
+ public:
+  TurnedReader(const Geometry& geometry, const std::byte* columns, Turned turned)
+      : next_(columns + turned.buffer + turned.turn),
+        end_(columns + turned.buffer + geometry.column_bytes),
+        bytes_(geometry.column_bytes) {}
+
+  template <typename T>
+  HWY_INLINE Vec<T> read() {
+    const Vec<T> v = load<T>(next_);
+    next_ += vector_bytes;
+    if (next_ >= end_) next_ -= bytes_;
+    return v;
+  }
+
+ private:
+  const std::byte* next_;
+  const std::byte* end_;
+  std::size_t bytes_;
+};
 
 template <typename T>
 void place(const Geometry& shared, std::span<const Placement> placements, const std::byte* natural,
@@ -88,16 +102,17 @@ void clear_messages(const Geometry& geometry, FrameMask fresh, std::span<std::by
 }
 
 template <typename T>
-void merge(const Geometry& shared, const Merge& shared_job, std::byte* columns) {
+void merge(const Geometry& shared, const Merge& job, std::byte* columns) {
   const Geometry geometry = shared;
-  const Merge job = shared_job;
-  for (std::size_t i = 0; i < geometry.column_bytes; i += vector_bytes) {
-    const Vec<T> before = load_turned<T>(geometry, columns, job.before, i);
-    Vec<T> sum = load<T>(columns + job.first + i);
-    for (const Turned result : job.further) {
-      sum = plus(sum, minus(load_turned<T>(geometry, columns, result, i), before));
+  const std::byte* sum = columns + job.first;
+  for (const Turned& further : job.further) {
+    // The target may be the buffer that `before` reads, so only the last sum goes there.
+    std::byte* const out = columns + (&further == &job.further.back() ? job.target : job.first);
+    TurnedReader before(geometry, columns, job.before);
+    TurnedReader result(geometry, columns, further);
+    for (std::size_t i = 0; i < geometry.column_bytes; i += vector_bytes) {
+      store(plus(load<T>(sum + i), minus(result.read<T>(), before.read<T>())), out + i);
     }
-    store(sum, columns + job.target + i);
   }
   renew_margin(geometry, columns + job.target);
 }
@@ -108,9 +123,9 @@ void add_messages(const Geometry& shared, std::span<const Addition> additions,
   const Geometry geometry = shared;
   for (const Addition addition : additions) {
     const std::byte* message = messages + addition.messages;
+    TurnedReader sum(geometry, columns, addition.sum);
     for (std::size_t i = 0; i < geometry.column_bytes; i += vector_bytes) {
-      const Vec<T> sum = load_turned<T>(geometry, columns, addition.sum, i);
-      store(plus(sum, load<T>(message)), columns + addition.target + i);
+      store(plus(sum.read<T>(), load<T>(message)), columns + addition.target + i);
       message += addition.message_stride;
     }
     renew_margin(geometry, columns + addition.target);

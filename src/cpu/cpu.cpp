@@ -21,7 +21,7 @@ struct InstructionSet {
 
   [[nodiscard]] bool is_built() const { return (target & HWY_TARGETS) != 0; }
   [[nodiscard]] bool is_available() const {
-    return is_built() && (target & (hwy::SupportedTargets() | HWY_STATIC_TARGET)) != 0;
+    return is_built() && (target & (HWY_SUPPORTED_TARGETS | HWY_STATIC_TARGET)) != 0;
   }
   [[nodiscard]] std::string backend() const { return fmt::format("cpu:{}", name); }
   [[nodiscard]] std::string why_unavailable() const {

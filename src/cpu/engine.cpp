@@ -45,8 +45,7 @@ struct Team {
   Team(const Plan& plan, Isa isa, Variant variant, std::uint32_t frames, const FrameIo& io,
        std::size_t threads)
       : program(plan, isa, variant, frames) {
-    for (std::size_t thread = 0; thread < threads; ++thread)
-      workers.emplace_back(plan, program, io);
+    while (workers.size() < threads) workers.emplace_back(plan, program, io);
   }
 
   [[nodiscard]] std::size_t group_size() const { return program.layout.geometry.frames; }

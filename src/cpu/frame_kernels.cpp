@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "cpu/kernels.hpp"
+#include "cpu/values.hpp"
 #include "plan/plan.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -91,42 +92,72 @@ bool fold(const float* frame, std::size_t count, std::size_t repeats, float* fol
   return !hn::AllFalse(Tag<float>(), nan);
 }
 
-/// A binary search on the key's value, which counts the keys below each guess.
+using Key = std::int16_t;
+constexpr std::size_t most_keys = median_runs * median_run_length;
+
+/// A byte for each key, saturated. Bytes are counted twice as fast as keys.
+class Digits {
+ public:
+  /// `keys` fill whole vectors of digits.
+  template <typename Digit>
+  HWY_INLINE Digits(std::span<const Key> keys, Digit digit) : count_(keys.size()) {
+    for (std::size_t i = 0; i < count_; i += lanes<Key>) {
+      store_narrowed(digit(load<Key>(&keys[i])), &digits_[i]);
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE std::size_t count_below(int bound) const {
+    std::size_t below = 0;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count_; i += vector_bytes) {
+      below += hn::CountTrue(Tag<std::int8_t>(),
+                             hn::Lt(load<std::int8_t>(&digits_[i]), splat<std::int8_t>(bound)));
+    }
+    return below;
+  }
+
+  /// The digit at `rank` in ascending order, by a binary search on its value.
+  [[nodiscard]] HWY_INLINE int at_rank(std::size_t rank, int lowest) const {
+    for (int step = (128 - lowest) / 2; step != 0; step /= 2) {
+      lowest += step * static_cast<int>(count_below(lowest + step) <= rank);
+    }
+    return lowest;
+  }
+
+ private:
+  alignas(vector_bytes) std::array<std::int8_t, most_keys> digits_;
+  std::size_t count_;
+};
+
+/// Finds the median's exponent, and then its fraction.
 std::uint32_t median_key(const float* frame, std::size_t count) {
-  using Key = std::int16_t;
-  constexpr std::size_t most = median_runs * median_run_length;
-  constexpr Key dropped = 0x7f80;
-  alignas(vector_bytes) std::array<Key, most + lanes<Key>> keys;  // NOLINT(*-member-init)
+  alignas(vector_bytes) std::array<Key, most_keys + vector_bytes> keys;  // NOLINT(*-member-init)
   const auto to_keys = [](const float* from, Key* to) {
     const Floats v = load<float>(from);
     const Floats kept = hn::IfThenElse(counts(v), hn::Abs(v), hn::Inf(Tag<float>()));
     store_narrowed(hn::ShiftRight<16>(as<std::int32_t>(kept)), to);
   };
-  if (count <= most) {
+  if (count <= most_keys) {
     convert_all<lanes<float>>(frame, count, keys.data(), to_keys);
   } else {
     for (std::size_t run = 0; run < median_runs; ++run) {
       convert_all<lanes<float>>(frame + run * count / median_runs, median_run_length,
                                 &keys[run * median_run_length], to_keys);
     }
-    count = most;
+    count = most_keys;
   }
+  constexpr Key dropped = 0x7f80;
   store(splat<Key>(dropped), &keys[count]);
+  store(splat<Key>(dropped), &keys[count + lanes<Key>]);
+  const std::span<const Key> sample(keys.data(), round_up(count, vector_bytes));
 
-  const auto count_below = [&](std::uint32_t bound) {
-    std::size_t below = 0;
-    for (std::size_t i = 0; i < count; i += lanes<Key>) {
-      below += hn::CountTrue(Tag<Key>(), hn::Lt(load<Key>(&keys[i]), splat<Key>(bound)));
-    }
-    return below;
-  };
-  const std::size_t left = count_below(dropped);
+  const Digits exponents(sample,
+                         [](Vec<Key> key) { return hn::ShiftRight<7>(key) - splat<Key>(128); });
+  const std::size_t left = exponents.count_below((dropped >> 7) - 128);
   if (left == 0) return 0x3f80;
-  std::uint32_t key = 0;
-  for (std::uint32_t bit = 0x4000; bit != 0; bit /= 2) {
-    key |= bit * static_cast<std::uint32_t>(count_below(key | bit) <= left / 2);
-  }
-  return key;
+  const int power = (exponents.at_rank(left / 2, -128) + 128) << 7;
+  const Digits fractions(sample, [&](Vec<Key> key) { return key - splat<Key>(power); });
+  return power + fractions.at_rank(left / 2, 0);
 }
 
 template <typename T>

@@ -71,11 +71,15 @@ inline constexpr std::size_t scratch_vectors = 3;
 
 using LayerKernel = void (*)(const Sweep& sweep, const LayerRun& run);
 
+/// Integer min-sum has a kernel for each degree from this one up to some limit.
+inline constexpr std::size_t lowest_unrolled = 3;
+
 /// The variant that measured fastest.
 Variant best_variant(Isa isa, Arithmetic arithmetic, std::size_t degree);
 LayerKernel min_sum_kernel(Isa isa, Arithmetic arithmetic, Variant variant, std::size_t degree);
-/// `kept` is N, or the degree if that is lower.
-LayerKernel n_best_kernel(Isa isa, Arithmetic arithmetic, std::size_t kept);
+/// `kept` is N, or the degree if that is lower. `conditional` replaces the largest of an unordered
+/// list; the other variants insert into a sorted one.
+LayerKernel n_best_kernel(Isa isa, Arithmetic arithmetic, Variant variant, std::size_t kept);
 LayerKernel sum_product_kernel(Isa isa);
 
 /// A column buffer, read from `turn` onwards and around.

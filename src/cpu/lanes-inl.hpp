@@ -122,11 +122,17 @@ HWY_INLINE V times_sign(V v, V sign) {
   using T = Lane<V>;
   if constexpr (is_float<T>) {
     return hn::Xor(v, hn::And(sign, hn::SignBit(Tag<T>())));
-  } else if constexpr (HWY_TARGET == HWY_AVX3) {
-    return hn::IfThenElse(hn::Lt(sign, zero<T>()), hn::Sub(zero<T>(), v), v);
   } else {
+#if HWY_TARGET == HWY_AVX2
+    // Highway has no name for this instruction. It gives 0 where its second operand is 0.
+    const auto nonzero = hn::Or(sign, splat<T>(1)).raw;
+    return V{sizeof(T) == 1 ? _mm256_sign_epi8(v.raw, nonzero) : _mm256_sign_epi16(v.raw, nonzero)};
+#elif HWY_TARGET == HWY_AVX3
+    return hn::IfThenElse(hn::Lt(sign, zero<T>()), hn::Sub(zero<T>(), v), v);
+#else
     const V negative = hn::BroadcastSignBit(sign);
     return hn::Sub(hn::Xor(v, negative), negative);
+#endif
   }
 }
 

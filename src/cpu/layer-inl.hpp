@@ -104,7 +104,9 @@ HWY_FLATTEN void update_layers(const Sweep& sweep, const LayerRun& run) {
   Node node(*sweep.constants, degree);
 
   for (std::uint32_t layer = run.layers; layer > 0; --layer) {
-    const std::uint32_t* const stores = loads;
+    std::array<std::uint32_t, fixed_degree> held;  // NOLINT(*-member-init)
+    repeat<true>(fixed_degree, [&](std::size_t e) { held[e] = loads[e]; });
+    const std::uint32_t* const stores = unrolled ? held.data() : loads;
     loads += degree;
     std::byte* const end = columns + geometry.column_bytes;
     std::byte* results = columns;

@@ -172,8 +172,6 @@ class Tree {
   V parity_{};
 };
 
-constexpr std::size_t lowest_unrolled = 3;
-
 /// Unrolled for the degrees up to `highest`.
 template <typename Node, std::size_t highest>
 LayerKernel unrolled_kernel(std::size_t degree) {
@@ -210,8 +208,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ldpc::cpu {
 
-Variant best_variant(Isa /*isa*/, Arithmetic /*arithmetic*/, std::size_t /*degree*/) {
-  return Variant::min_max;
+Variant best_variant(Isa /*isa*/, Arithmetic arithmetic, std::size_t degree) {
+  // The tree needs no second minimum, but shapes a magnitude for each edge instead of two a check.
+  const std::size_t highest_tree = arithmetic == Arithmetic::i8 ? 3 : 5;
+  const bool is_unrolled = arithmetic != Arithmetic::f32 && degree >= lowest_unrolled;
+  return is_unrolled && degree <= highest_tree ? Variant::tree : Variant::min_max;
 }
 
 LayerKernel min_sum_kernel(Isa isa, Arithmetic arithmetic, Variant variant, std::size_t degree) {

@@ -26,7 +26,7 @@ CheckConstants make_constants(const Plan& plan) {
 LayerKernel layer_kernel(const Plan& plan, Isa isa, Variant variant, std::size_t degree) {
   if (plan.rule == Rule::sum_product) return sum_product_kernel(isa);
   if (plan.rule == Rule::n_best) {
-    return n_best_kernel(isa, plan.arithmetic, std::min<std::size_t>(plan.best, degree));
+    return n_best_kernel(isa, plan.arithmetic, variant, std::min<std::size_t>(plan.best, degree));
   }
   return min_sum_kernel(isa, plan.arithmetic, variant, degree);
 }

@@ -1,9 +1,10 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
-#include <limits>
 #include <random>
 #include <set>
 #include <string>
@@ -106,6 +107,14 @@ Code code_with_degrees(const std::vector<std::uint32_t>& degrees) {
   return Code::from_rows(n, rows);
 }
 
+std::vector<Execution> every_variant() {
+  std::vector<Execution> variants;
+  for (std::size_t variant = 0; variant < names_of(Variant{}).size(); ++variant) {
+    variants.push_back({.variant = static_cast<Variant>(variant)});
+  }
+  return variants;
+}
+
 TEST(CpuEngine, MatchesTheReferenceAtCirculantSizesAroundEachVectorWidth) {
   for (const std::uint32_t z : {1, 2, 3, 5, 8, 15, 16, 17, 31, 33, 64, 65, 130}) {
     const Code code = tangled_code(z);
@@ -162,18 +171,36 @@ TEST(CpuEngine, EveryCheckNodeMatchesTheReferenceAtEveryDegree) {
     const std::size_t lowest = i / code.sent() % values.size();
     llrs[i] = values.at(lowest + random() % (values.size() - lowest));
   }
-  std::vector<Execution> variants;
-  for (std::size_t variant = 0; variant < names_of(Variant{}).size(); ++variant) {
-    variants.push_back({.variant = static_cast<Variant>(variant)});
-  }
   for (const Arithmetic arithmetic : all_arithmetics) {
     DecoderOptions options{
         .arithmetic = arithmetic, .iterations = 3, .early_stop = false, .output = Output::llr};
-    expect_reference(code, options, llrs, variants);
+    expect_reference(code, options, llrs, every_variant());
     options.rule = Rule::n_best;
     for (const int best : {2, 3, 4, 5, 32}) {
       options.best = best;
-      expect_reference(code, options, llrs);
+      expect_reference(code, options, llrs, {{}, {.variant = Variant::conditional}});
+    }
+  }
+}
+
+TEST(CpuEngine, EveryVariantMatchesTheReferenceOnEverySmallRow) {
+  constexpr std::array<std::int8_t, 7> values = {-128, -16, -1, 0, 1, 16, 127};
+  std::vector<std::uint32_t> row;
+  for (std::size_t frames = values.size(); row.size() < 4; frames *= values.size()) {
+    row.push_back(row.size());
+    // The check comes twice, so that its bits are not clipped as leaves. One more bit is free.
+    const Code code = Code::from_rows(row.size() + 1, {row, row});
+    std::vector<std::int8_t> llrs;
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+      for (std::size_t bit = 0, digits = frame; bit < code.n(); ++bit, digits /= values.size()) {
+        llrs.push_back(values.at(digits % values.size()));
+      }
+    }
+    for (const Arithmetic arithmetic : all_arithmetics) {
+      expect_reference(
+          code,
+          {.arithmetic = arithmetic, .iterations = 1, .early_stop = false, .output = Output::llr},
+          llrs, every_variant());
     }
   }
 }
@@ -231,6 +258,21 @@ TEST(CpuEngine, ThreadsGiveTheSerialResult) {
     const Code code = Code::named(name);
     expect_reference(code, {.iterations = 6}, uneven_frames(code, 150),
                      {{.threads = 3}, {.threads = 0}, {.threads = 4, .batch = 1}});
+  }
+}
+
+TEST(CpuEngine, GivesTheSameBitsWhenNoStatusIsWanted) {
+  for (const char* name : {"ft8", "nr:bg2:z64"}) {
+    const Code code = Code::named(name);
+    const auto llrs = uneven_frames(code, 9);
+    for (const bool early_stop : {false, true}) {
+      const Plan plan =
+          make_plan(code, {.iterations = 4, .early_stop = early_stop, .output = Output::codeword});
+      const Decoded expected = run(*reference::make_engine(plan), plan, llrs, 9);
+      std::vector<std::uint8_t> bits(expected.output.size());
+      cpu::make_engine(plan, {}, "")->decode({LlrFormat::f32, llrs.data(), 9, bits.data()});
+      EXPECT_EQ(bits, expected.output) << name;
+    }
   }
 }
 

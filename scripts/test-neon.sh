@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Usage: scripts/test-neon.sh [GOOGLETEST FLAG...]
+# Cross-compiles the CPU back end for 64-bit Arm and tests it under qemu-user. It calls the compiler
+# itself and uses the dependencies as headers or sources, so that it needs no Arm packages.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/packages.sh
+install_packages g++-aarch64-linux-gnu qemu-user cmake libhwy-dev libfmt-dev googletest
+
+out=build-neon
+gtest=/usr/src/googletest/googletest
+compiler=(${CMAKE_CXX_COMPILER_LAUNCHER:-} aarch64-linux-gnu-g++ -std=c++20 -ffp-contract=off
+  -DNDEBUG -DFMT_HEADER_ONLY -Iinclude -Isrc -Itests -isystem "$gtest/include" -isystem "$gtest")
+mkdir -p $out
+rm -f $out/*.o
+
+# Usage: unit NAME FLAGS FILE...
+# Starts to compile the files as one, once a core is free.
+unit() {
+  local name=$1 flags=$2
+  shift 2
+  printf '#include "%s"\n' "$@" >"$out/$name.cpp"
+  while (($(jobs -rp | wc -l) >= $(nproc))); do wait -n; done
+  "${compiler[@]}" -I. $flags -c "$out/$name.cpp" -o "$out/$name.o" &
+}
+
+mapfile -t kernels < <(grep -l HWY_TARGET_INCLUDE src/cpu/*.cpp)
+for kernel in "${kernels[@]}"; do
+  unit "$(basename "$kernel" .cpp)" "-O2 -Wall -Wextra -Wshadow -Werror" "$kernel"
+done
+# With one target to choose from, Highway needs no library to detect the processor.
+unit cpu "-O1 -DHWY_COMPILE_ONLY_STATIC" $(grep -L HWY_TARGET_INCLUDE src/cpu/*.cpp)
+for folder in code encode plan reference; do unit $folder -O1 src/$folder/*.cpp; done
+cmake -DROOT=. -DFILES="$(find codes -name '*.txt' | sort | paste -sd ';')" -DOUTPUT=$out/tables.cpp \
+  -P cmake/embed.cmake
+unit embedded -O0 $out/tables.cpp
+unit tests -O0 tests/cpu/*.cpp tests/support/frames.cpp
+unit gtest -O0 src/gtest-all.cc src/gtest_main.cc
+for job in $(jobs -p); do wait "$job"; done
+
+aarch64-linux-gnu-g++ -static $out/*.o -o $out/cpu_test
+qemu-aarch64 $out/cpu_test "$@"
