@@ -50,6 +50,7 @@ Elimination::Elimination(SparseRows rows) : rows_(std::move(rows)) {
     }
   }
   order_columns_from(first_substituted_, columns);
+  prepend_row_ends(columns);
 
   std::vector<bool> is_pivot(rows_.height());
   for (const Pivot& pivot : pivots_) is_pivot[pivot.row] = true;
@@ -95,6 +96,19 @@ bool Elimination::order_columns_from(std::size_t first, const SparseRows& column
     }
   }
   return pivots_.size() == wanted;
+}
+
+/// A column that ends a row is independent of those to its right, and follows from those to its
+/// left.
+void Elimination::prepend_row_ends(const SparseRows& columns) {
+  std::vector<Pivot> ends;
+  for (std::uint32_t column = 0; column < first_substituted_; ++column) {
+    const auto rows = columns[column];
+    const auto ended = std::find_if(rows.begin(), rows.end(),
+                                    [&](std::uint32_t row) { return rows_[row].back() == column; });
+    if (ended != rows.end()) ends.push_back({*ended, column});
+  }
+  pivots_.insert(pivots_.begin(), ends.begin(), ends.end());
 }
 
 Elimination::Word Elimination::row_sum(std::uint32_t row, std::span<const Word> columns) const {

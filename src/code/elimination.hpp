@@ -11,8 +11,8 @@
 namespace ldpc {
 
 /// Solves H x = 0 for any H. The parity bits are the independent columns, chosen greedily from
-/// the right. The longest run of last columns that yields to substitution costs only its ones;
-/// the rows that it leaves over are solved densely.
+/// the right. The longest run of last columns that yields to substitution costs only its ones, as
+/// do the rows that end before it; the rows left over are solved densely.
 class Elimination {
  public:
   using Word = bit_words::Word;
@@ -37,6 +37,7 @@ class Elimination {
   using RowSums = std::vector<std::vector<Word>>;
 
   bool order_columns_from(std::size_t first, const SparseRows& columns);
+  void prepend_row_ends(const SparseRows& columns);
   [[nodiscard]] Word row_sum(std::uint32_t row, std::span<const Word> columns) const;
   void substitute(std::span<Word> columns) const;
   void add_syndromes(const RowSums& sums, std::size_t first, std::span<const Word> columns,
