@@ -98,6 +98,7 @@ class TextParser : public FrameParser {
 
   void take_fields(std::size_t length) {
     if (fields_.fields.empty()) return;
+    fields_.require_unambiguous();
     if (line_fields_ != 0 && fields_.indent > 1) throw InputError(empty_cell_message);
     const std::string_view text = std::string_view(pending_).substr(0, length);
     const std::size_t start = line_fields_ == 0 ? fields_.fields[0].data() - text.data() : 0;

@@ -21,6 +21,7 @@ bool MatrixLines::next() {
     ++number_;
     line_.split(line);
   }
+  if (!line_.is_heading()) line_.require_unambiguous();
   // A table may sit some columns into a spreadsheet, but then all of it does.
   if (!indent_ && !line_.is_heading()) indent_ = line_.indent;
   if (indent_ && line_.indent != *indent_) {

@@ -85,11 +85,17 @@ void TextFields::split(std::string_view line) {
     }
     line.remove_prefix(length);
   }
-  if (!(has_comma_in_cell || has_empty_cell || is_mixed) || is_heading()) return;
-  if (has_comma_in_cell) throw InputError("a quoted cell holds a comma; write numbers as 1200.5");
-  if (has_empty_cell) throw InputError(empty_cell_message);
-  throw InputError(
-      "the line mixes separators; use only blanks, commas or semicolons, and a decimal point");
+  ambiguity = nullptr;
+  if (is_mixed) {
+    ambiguity =
+        "the line mixes separators; use only blanks, commas or semicolons, and a decimal point";
+  }
+  if (has_empty_cell) ambiguity = empty_cell_message;
+  if (has_comma_in_cell) ambiguity = "a quoted cell holds a comma; write numbers as 1200.5";
+}
+
+void TextFields::require_unambiguous() const {
+  if (ambiguity != nullptr) throw InputError(ambiguity);
 }
 
 bool TextFields::is_heading() const {

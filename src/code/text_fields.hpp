@@ -17,9 +17,12 @@ struct TextFields {
   std::vector<std::string_view> fields;
   /// Empty cells before the first field.
   std::size_t indent = 0;
+  /// Why the line, unless it is a heading, could mean two things. Null if it cannot.
+  const char* ambiguity = nullptr;
 
-  /// Throws InputError where the line could mean two things, or is no text.
+  /// Throws InputError if the line is no text.
   void split(std::string_view line);
+  void require_unambiguous() const;
   /// Whether the line is a title or column names, and not numbers with a typing error.
   [[nodiscard]] bool is_heading() const;
 };

@@ -113,7 +113,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"llrs",
        fuzz_llrs,
        {three_of(3, "a,b,c\r\n1.5,-2e3,inf\r\n"), three_of(3, "[1 nan \"3\"] # note\n4\n5\n-6"),
-        three_of(1, "abcdef")}},
+        three_of(3, "s;1,1;;s;t\n1 2 3\n"), three_of(1, "abcdef")}},
       {"bits",
        fuzz_bits,
        {three_of(3, "bits\n011\n1;0;1.0e0\n1\n0\n1\n"), three_of(2, "0xe0\nA\n"),
