@@ -13,6 +13,9 @@ typedef uint u32;
 typedef ulong u64;
 
 #define KERNEL __kernel void
+// A kernel that always runs with this many threads, and wants this many blocks on a unit.
+#define FIXED_KERNEL(threads, blocks) \
+  __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
 #define INLINE static inline __attribute__((always_inline))
 // Qualifiers of pointers, and of a constant table at file scope.
 #define GLOBAL __global
@@ -52,6 +55,7 @@ typedef unsigned int u32;
 typedef unsigned long long u64;
 
 #define KERNEL extern "C" __global__ void
+#define FIXED_KERNEL(threads, blocks) KERNEL __launch_bounds__(threads, blocks)
 #define INLINE static __device__ __forceinline__
 #define GLOBAL
 #define SHARED
@@ -87,5 +91,6 @@ INLINE float load_half(const u16* at) {
 
 #endif
 
+#define RESTRICT __restrict__
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")

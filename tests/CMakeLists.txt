@@ -7,7 +7,8 @@ ldpc_sources(sources support)
 add_library(ldpc_test_support STATIC ${sources})
 target_include_directories(ldpc_test_support PUBLIC .)
 target_link_libraries(ldpc_test_support PUBLIC ldpc_core GTest::gtest)
-target_compile_definitions(ldpc_test_support PRIVATE LDPC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(ldpc_test_support PRIVATE LDPC_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                     LDPC_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # Builds the sources of the calling folder into `<name>_test`, linked with any further arguments.
 function(ldpc_add_test name)

@@ -2,15 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <array>
 #include <charconv>
-#include <thread>
 
+#include "api/automatic.hpp"
 #include "api/retry.hpp"
 #include "cpu/cpu.hpp"
+#include "cuda/cuda.hpp"
+#include "gpu/engine.hpp"
 #include "ldpc/devices.hpp"
 #include "ldpc/error.hpp"
-#include "plan/names.hpp"
+#include "opencl/opencl.hpp"
 #include "reference/reference.hpp"
 
 namespace ldpc {
@@ -40,29 +42,93 @@ BackendName parse_backend(const Execution& execution) {
   return name;
 }
 
+struct Runtime {
+  std::string_view family;
+  std::vector<gpu::Limits> (*list)();
+  std::shared_ptr<gpu::Device> (*open)(std::size_t);
+};
+
+constexpr std::array runtimes = {Runtime{"cuda", cuda::list_devices, cuda::open_device},
+                                 Runtime{"opencl", opencl::list_devices, opencl::open_device}};
+
+std::shared_ptr<gpu::Device> open_named(const Runtime& runtime, std::string_view number) {
+  std::size_t index = 0;
+  const char* const end = number.data() + number.size();
+  const auto parsed = std::from_chars(number.data(), end, index);
+  if (!number.empty() && (parsed.ec != std::errc() || parsed.ptr != end)) {
+    throw InputError(fmt::format("a {} device is a number, not '{}'", runtime.family, number));
+  }
+  const std::size_t count = runtime.list().size();
+  if (index >= count) {
+    throw BackendError(fmt::format("there is no {0}:{1}; the last device is {0}:{2}",
+                                   runtime.family, index, count - 1));
+  }
+  return runtime.open(index);
+}
+
+/// A device that is the CPU, or shares its memory through OpenCL, seldom beats the SIMD engine.
+std::shared_ptr<gpu::Device> open_best_gpu() {
+  for (const Runtime& runtime : runtimes) {
+    try {
+      const std::vector<gpu::Limits> all = runtime.list();
+      for (std::size_t index = 0; index < all.size(); ++index) {
+        if (all[index].is_gpu && (all[index].is_discrete || runtime.family == "cuda")) {
+          return runtime.open(index);
+        }
+      }
+    } catch (const BackendError&) {
+      continue;
+    }
+  }
+  return nullptr;
+}
+
 std::unique_ptr<Engine> make_host_engine(const Plan& plan, const Execution& execution) {
   const BackendName name = parse_backend(execution);
-  if (name.family != "reference") return cpu::make_engine(plan, execution, name.member);
-  return reference::make_engine(plan);
+  const auto make = [&](const Plan& pass) {
+    return name.family == "reference" ? reference::make_engine(pass)
+                                      : cpu::make_engine(pass, execution, name.member);
+  };
+  return plan.retry ? with_retry(plan, make(plan), make(*plan.retry)) : make(plan);
 }
 
 }  // namespace
 
-std::shared_ptr<gpu::Device> select_device(const Plan& /*plan*/, const Execution& execution) {
+std::shared_ptr<gpu::Device> select_device(const Plan& plan, const Execution& execution) {
   const BackendName name = parse_backend(execution);
-  if (name.family == "cuda" || name.family == "opencl") throw BackendError("no GPU runtime yet");
-  return nullptr;
+  for (const Runtime& runtime : runtimes) {
+    if (name.family == runtime.family) return open_named(runtime, name.member);
+  }
+  return name.family == "auto" && is_worth_a_gpu(plan, execution) ? open_best_gpu() : nullptr;
 }
 
 std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution) {
-  select_device(plan, execution);
-  auto engine = make_host_engine(plan, execution);
-  if (!plan.retry) return engine;
-  return with_retry(plan, std::move(engine), make_host_engine(*plan.retry, execution));
+  const std::shared_ptr<gpu::Device> device = select_device(plan, execution);
+  if (!device) return make_host_engine(plan, execution);
+  if (execution.backend != "auto") return gpu::make_engine(device, plan, execution);
+  std::unique_ptr<Engine> on_device;
+  try {
+    on_device = gpu::make_engine(device, plan, execution);
+  } catch (const BackendError&) {
+    return make_host_engine(plan, execution);
+  }
+  return by_call_size(plan, execution, make_host_engine(plan, execution), std::move(on_device));
 }
 
 std::vector<DeviceInfo> devices() {
-  std::vector<DeviceInfo> all = cpu::devices();
+  std::vector<DeviceInfo> all;
+  for (const Runtime& runtime : runtimes) {
+    try {
+      std::size_t index = 0;
+      for (const gpu::Limits& limits : runtime.list()) {
+        all.push_back({fmt::format("{}:{}", runtime.family, index++), true,
+                       fmt::format("{}, {} compute units", limits.name, limits.units)});
+      }
+    } catch (const BackendError& error) {
+      all.push_back({std::string(runtime.family), false, error.what()});
+    }
+  }
+  for (const DeviceInfo& info : cpu::devices()) all.push_back(info);
   all.push_back({"reference", true, "the naive scalar decoder that specifies the arithmetic"});
   return all;
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "gpu/design.hpp"
 #include "gpu/runtime.hpp"
 #include "plan/engine.hpp"
 
@@ -20,10 +21,13 @@ struct DeviceBatch {
 /// share scratch memory, so they must not overlap on the device.
 class DeviceDecoder {
  public:
-  DeviceDecoder(std::shared_ptr<Device> device, const Plan& plan, const Execution& execution);
+  DeviceDecoder(std::shared_ptr<Device> device, const Plan& plan, const Execution& execution,
+                const Choices& choices = {});
   ~DeviceDecoder();
 
   [[nodiscard]] EngineInfo info() const;
+  /// The frames that are decoded at a time.
+  [[nodiscard]] std::size_t wave() const;
   void enqueue(Queue& queue, const DeviceBatch& batch);
 
  private:

@@ -25,6 +25,8 @@ struct Buffer {
 struct Limits {
   std::string name;
   bool is_gpu = true;
+  /// Has memory of its own.
+  bool is_discrete = true;
   /// NVIDIA's compute capability times ten, or 0 for other makers.
   int nvidia_architecture = 0;
   /// Multiprocessors, or OpenCL compute units.
@@ -38,7 +40,7 @@ struct Limits {
 /// One kernel's whole source; `assemble` in gpu/source.hpp makes it.
 struct Program {
   std::string source;
-  /// The most registers that a thread may use, or 0 for the compiler's choice.
+  /// For compilers that FIXED_KERNEL cannot tell: the most registers of a thread, or 0 for any.
   int register_limit = 0;
 };
 
@@ -81,6 +83,8 @@ class Queue {
   virtual void clear(Pointer memory, std::size_t bytes) = 0;
   virtual void launch(Kernel& kernel, const Grid& grid,
                       std::initializer_list<Argument> arguments) = 0;
+  /// Later commands run after those that `other`, a queue of the same device, holds now.
+  virtual void follow(Queue& other) = 0;
   virtual void wait() = 0;
 };
 
@@ -95,14 +99,17 @@ class Device {
 
   virtual Buffer allocate(std::size_t bytes) = 0;
   virtual std::shared_ptr<void> allocate_pinned(std::size_t bytes) = 0;
-  /// Whether copies from and to this host address run by themselves at full speed.
-  [[nodiscard]] virtual bool is_pinned(const void* host) const = 0;
   /// Compiles the program, or takes it from the disk cache, and returns its kernel `entry`.
   virtual std::unique_ptr<Kernel> compile(const Program& program, const std::string& entry) = 0;
   [[nodiscard]] virtual bool is_cached(const Program& program) const = 0;
   virtual std::unique_ptr<Queue> make_queue() = 0;
-  /// Runs `enqueue` on the caller's CUDA stream, after the work of earlier such calls.
-  virtual void on_stream(void* stream, const std::function<void(Queue&)>& enqueue) = 0;
+
+  /// Runs `enqueue` on the caller's CUDA stream, after the work of earlier such calls. Throws
+  /// InputError unless each of the caller's `pointers` is null or within the device's reach.
+  virtual void on_stream(void* stream, std::initializer_list<const void*> pointers,
+                         const std::function<void(Queue&)>& enqueue) = 0;
+  /// Waits for the work of all such calls.
+  virtual void wait_for_streams() = 0;
 };
 
 }  // namespace ldpc::gpu

@@ -1,0 +1,97 @@
+// A block decodes a group of PACKS Words side by side. Position p of pack g is word `p * PACKS +
+// g`, which makes the group one frame of a code whose circulants are PACKS times as large. A thread
+// always works on the same pack. In a mask of frames, bit i is the group's frame i.
+#pragma once
+
+#include "word.h"
+
+#define GROUP_FRAMES (PACKS * FRAMES_PER_WORD)
+#define THREAD_PACK (THREAD_INDEX % PACKS)
+#define FOR_EACH_FRAME(frame) UNROLL for (int frame = 0; frame < FRAMES_PER_WORD; ++frame)
+
+#if ARITHMETIC == ARITHMETIC_F32
+typedef float Input;
+typedef float InputValue;
+#else
+typedef i8 Input;
+typedef int InputValue;
+#endif
+
+typedef struct {
+  Job job;
+  GLOBAL const u32* table;
+  GLOBAL const Input* llrs;
+  GLOBAL const Ticket* tickets;
+  SHARED u32* control;
+  SHARED Word* shared;
+  GLOBAL Word* scratch;
+  u32 index;
+  u32 votes_taken;
+} Group;
+
+INLINE GLOBAL const CodeHeader* header_of(const Group* group) {
+  return (GLOBAL const CodeHeader*)group->table;
+}
+
+// Past the end of the batch, the last frame stands in.
+INLINE Ticket ticket_of(const Group* group, u32 frame) {
+  if (frame >= group->job.frames) frame = group->job.frames - 1;
+  if (group->tickets) return group->tickets[frame];
+  frame += group->job.first_frame;
+  const Ticket ticket = {frame, frame, frame, 0, 1.0f, 0};
+  return ticket;
+}
+
+INLINE Ticket own_ticket(const Group* group, int frame) {
+  return ticket_of(group, group->index * GROUP_FRAMES + THREAD_PACK * FRAMES_PER_WORD + frame);
+}
+
+typedef struct {
+  GLOBAL const Input* frames[FRAMES_PER_WORD];
+} PackInput;
+
+INLINE PackInput own_input(const Group* group) {
+  PackInput input;
+  FOR_EACH_FRAME(frame) {
+    input.frames[frame] =
+        group->llrs + (u64)own_ticket(group, frame).input * group->job.input_stride;
+  }
+  return input;
+}
+
+// The clipped input of position `index` of a block column.
+INLINE Word read_input(const Group* group, const PackInput* input, int first, int stride, u32 flags,
+                       u32 index) {
+  const Constants* const constants = &group->job.constants;
+  const Word limit = flags & COLUMN_IS_LEAF ? constants->leaf_limit : constants->input_limit;
+  u32 offset = index * stride;
+  if (flags & COLUMN_IS_LISTED) {
+    first = (int)group->table[first + index];
+    offset = 0;
+  }
+  if (first < 0) return first == SOURCE_SHORTENED ? limit : 0;
+  InputValue values[FRAMES_PER_WORD];
+  FOR_EACH_FRAME(frame) values[frame] = (input->frames[frame] + offset)[first];
+  return word_min_sign(word_of_inputs(values), limit);
+}
+
+// Returns the frames for which any thread's `worst` is not above zero, after a barrier. The votes
+// take turns in three words, so that one can be cleared while another may still be read.
+INLINE u32 vote_failing(Group* group, Word worst) {
+  const Word failed = ~negative_signs(word_subtract(0, worst));
+  u32 frames = 0;
+  FOR_EACH_FRAME(frame) frames |= word_field(failed, frame) / FIELD_SIGN << frame;
+  frames <<= THREAD_PACK * FRAMES_PER_WORD;
+
+  SHARED u32* const vote = group->control + group->votes_taken;
+  group->votes_taken = group->votes_taken == 2 ? 0 : group->votes_taken + 1;
+#if HAS_PTX
+  frames = warp_or(frames);
+  if (THREAD_INDEX % 32 == 0) ATOMIC_OR(vote, frames);
+#else
+  if (frames) ATOMIC_OR(vote, frames);
+#endif
+  if (THREAD_INDEX == 0) group->control[group->votes_taken] = 0;
+  BARRIER();
+  return *vote;
+}

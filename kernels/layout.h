@@ -1,0 +1,151 @@
+// What the host and the decoding kernels agree on. The host includes this file too, so the
+// structures hold 32-bit members only.
+#pragma once
+
+#define RULE_MIN_SUM 0
+#define RULE_N_BEST 1
+#define RULE_SUM_PRODUCT 2
+
+#define ARITHMETIC_I16 0
+#define ARITHMETIC_I8 1
+#define ARITHMETIC_F32 2
+
+#define VARIANT_CONDITIONAL 1
+#define VARIANT_TERNARY 2
+#define VARIANT_BIT_TWIDDLE 3
+#define VARIANT_MIN_MAX 4
+#define VARIANT_TREE 5
+
+#define FORMAT_F32 0
+#define FORMAT_F16 1
+#define FORMAT_I8 2
+
+// A block keeps one bit for each of its frames in a word.
+#define MAX_FRAMES_PER_BLOCK 32
+// Shared words that come before a decoder's own: three votes and the next group.
+#define CONTROL_WORDS 4
+
+// The bits of a FrameStatus, above its iteration count.
+#define STATUS_CONVERGED 0x10000u
+#define STATUS_HAD_NAN 0x1000000u
+
+// The constants of docs/arithmetic.md, each as a Word.
+typedef struct {
+  u32 scale;
+  u32 offset;
+  u32 cap;
+  u32 correction;
+  u32 input_limit;
+  u32 leaf_limit;
+} Constants;
+
+// One launch of a decoder. Frame i has the index `first_frame + i`, unless it has a Ticket.
+typedef struct {
+  Constants constants;
+  u32 iterations;
+  u32 early_stop;
+  u32 frames;
+  u32 first_frame;
+  // The index of the frame whose status comes first.
+  u32 first_status;
+  // In LLRs, and in bytes.
+  u32 input_stride;
+  u32 output_stride;
+  // Global memory of each block.
+  u32 scratch_words;
+} Job;
+
+// Where a frame comes from and goes to, as indices, and what the front end found.
+typedef struct {
+  u32 input;
+  u32 output;
+  u32 status;
+  // The first word of the frame's CodeHeader.
+  u32 table;
+  // Turns a posterior into the caller's units.
+  float step;
+  u32 had_nan;
+} Ticket;
+
+// One launch of the front end.
+typedef struct {
+  u32 frames;
+  u32 first_frame;
+  u32 format;
+  // A frame holds `length` values, then `repeated` more, then padding up to `stride`.
+  u32 length;
+  u32 repeated;
+  u32 stride;
+  // 1 or -1.
+  float sign;
+  // Whether the decoder takes floats, not 8-bit steps.
+  u32 keeps_floats;
+  // 0 to scale each frame by its median.
+  u32 fixed_step;
+  float gain;
+  float step;
+  u32 median_steps;
+  float median_steps_inverse;
+} FrontEndJob;
+
+#define SOURCE_PUNCTURED (-1)
+#define SOURCE_SHORTENED (-2)
+#define COLUMN_IS_LEAF 1u
+#define COLUMN_IS_LISTED 2u
+
+// Position i of a block column has the source `first + i * stride`, or, if the column is listed,
+// the one at that place in the table. A source is an index in the frame, or a SOURCE_ constant.
+typedef struct {
+  int first;
+  int stride;
+  u32 flags;
+} ColumnSource;
+
+// An output's location is its word in the posteriors, divided by the packs of a block.
+#define LOCATION_IS_GLOBAL 0x80000000u
+
+// Opens a code's table. Members that name a list are its distance from the header, in words.
+typedef struct {
+  Constants constants;
+  u32 z;
+  u32 columns;
+  u32 output_count;
+  // The location of each output, or 0 if output i is at location i.
+  u32 output_locations;
+  // The rest serves the table-driven decoder only.
+  u32 column_sources;
+  u32 iteration_segments;
+  u32 syndrome_segments;
+  // The first of the rows among the messages where flooding keeps the inputs.
+  u32 kept_inputs;
+  // An entry is `column << shift_bits | shift`.
+  u32 shift_bits;
+} CodeHeader;
+
+// What each row of a segment does with its entries.
+#define SEGMENT_END 0
+// Updates a layer of checks, or tests it in the syndrome's list.
+#define SEGMENT_CHECK 1
+// Copies the first column to the others.
+#define SEGMENT_SPLIT 2
+// Adds to the first column how the third and later ones differ from the second.
+#define SEGMENT_MERGE 3
+// Sets the first entry's posteriors to its input plus the messages that the others name.
+#define SEGMENT_SUM 4
+
+#define SEGMENT_HAS_GAP 1u
+// A barrier follows, or in the syndrome's list a vote.
+#define SEGMENT_ENDS_STAGE 2u
+
+// Rows of one kind and degree that are independent of each other. Entry e of row r is at
+// `entries + e * rows + r`, and its messages are laid out alike, so that neighbours coalesce.
+typedef struct {
+  u32 kind;
+  u32 degree;
+  u32 rows;
+  u32 flags;
+  u32 entries;
+  u32 messages;
+  // The rows of the stage's earlier segments, modulo the rows that a block runs side by side.
+  u32 rows_before;
+} Segment;

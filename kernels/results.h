@@ -1,0 +1,65 @@
+// Writes the output and the status of a group's finished frames. The decoder defines
+// `posterior_at(group, location)` first.
+#pragma once
+
+#include "group.h"
+
+INLINE Word output_posterior(const Group* group, u32 index) {
+  if (OUTPUT_IN_ORDER) return posterior_at(group, index);
+  const u32 locations = header_of(group)->output_locations;
+  return posterior_at(group, locations ? group->table[locations + index] : index);
+}
+
+// `outputs` is null for a frame that is not wanted.
+INLINE void write_posteriors(const Group* group, u32 count, GLOBAL u8* const* outputs,
+                             const float* steps) {
+  for (u32 index = THREAD_INDEX / PACKS; index < count; index += THREADS / PACKS) {
+    const Word posterior = output_posterior(group, index);
+    FOR_EACH_FRAME(frame) {
+      if (outputs[frame]) {
+        ((GLOBAL float*)outputs[frame])[index] = word_value(posterior, frame) * steps[frame];
+      }
+    }
+  }
+}
+
+INLINE void write_bits(const Group* group, u32 count, GLOBAL u8* const* outputs) {
+  for (u32 byte = THREAD_INDEX / PACKS; 8 * byte < count; byte += THREADS / PACKS) {
+    Word bits = 0;
+    UNROLL for (u32 turn = 0; turn < 8; ++turn) {
+      // Neighbours start at different bits, which keeps them in different banks.
+      const u32 bit = (turn + THREAD_INDEX / 4) % 8;
+      if (count % 8 == 0 || 8 * byte + bit < count) {
+        bits |= negative_signs(output_posterior(group, 8 * byte + bit)) >> bit;
+      }
+    }
+    FOR_EACH_FRAME(frame) {
+      if (outputs[frame]) outputs[frame][byte] = (u8)(word_field(bits, frame) >> (FIELD_BITS - 8));
+    }
+  }
+}
+
+INLINE void write_results(const Group* group, u32 finished, u32 failing, u32 iterations,
+                          GLOBAL u8* output, GLOBAL u32* status) {
+  finished >>= THREAD_PACK * FRAMES_PER_WORD;
+  failing >>= THREAD_PACK * FRAMES_PER_WORD;
+  if (finished % (1 << FRAMES_PER_WORD) == 0) return;
+  GLOBAL u8* outputs[FRAMES_PER_WORD];
+  float steps[FRAMES_PER_WORD];
+  FOR_EACH_FRAME(frame) {
+    const Ticket ticket = own_ticket(group, frame);
+    const bool wanted = finished >> frame & 1;
+    outputs[frame] = wanted ? output + (u64)ticket.output * group->job.output_stride : 0;
+    steps[frame] = ticket.step;
+    if (wanted && status && THREAD_INDEX < PACKS) {
+      status[ticket.status - group->job.first_status] =
+          iterations | (failing >> frame & 1 ? 0 : STATUS_CONVERGED) |
+          (ticket.had_nan ? STATUS_HAD_NAN : 0);
+    }
+  }
+  if (SOFT_OUTPUT) {
+    write_posteriors(group, OUTPUT_COUNT(group), outputs, steps);
+  } else {
+    write_bits(group, OUTPUT_COUNT(group), outputs);
+  }
+}

@@ -1,0 +1,115 @@
+// The layered decoder of one quasi-cyclic code, unrolled. Thread t takes one check of every layer,
+// so its messages are its own and most of them stay in registers.
+//
+// The host plans where each value lives and when it moves (src/gpu/specialised_*.cpp), and gives
+// the plan as three lists of the steps below: LOAD_STEPS, ITERATION_STEPS and SYNDROME_STEPS. All
+// their arguments are constants, so the arrays of Decoder become registers, and only the elements
+// that are read before they are written stay live between iterations.
+#pragma once
+
+#include "check_node.h"
+#include "group.h"
+
+#define ROW_BYTES (4 * THREADS)
+#define OUTPUT_COUNT(group) OUTPUTS
+
+typedef struct {
+  // Of each edge. A leaf's `message` is its input.
+  Word posterior[EDGES];
+  Word message[EDGES];
+  Word posterior_read[EDGES];
+  // This thread's byte in the edge's row.
+  u32 address[EDGES];
+  // Two messages, at the first one's index.
+  u32 packed[EDGES];
+} Decoder;
+
+// Memory is made of rows, with one word for each thread. A row is a block column of posteriors, or
+// a value that each thread keeps for itself.
+#define IN_SHARED(row, byte) (*(SHARED Word*)((SHARED u8*)group->shared + (byte) + (row)*ROW_BYTES))
+#define IN_GLOBAL(row, byte) \
+  (*(GLOBAL Word*)((GLOBAL u8*)group->scratch + (byte) + (row)*ROW_BYTES))
+#define OWN_BYTE (4 * THREAD_INDEX)
+
+INLINE Word posterior_at(const Group* group, u32 location) {
+  const u32 word = (location & ~LOCATION_IS_GLOBAL) * PACKS + THREAD_PACK;
+  return !OUTPUT_IN_ORDER && (location & LOCATION_IS_GLOBAL) ? group->scratch[word]
+                                                             : group->shared[word];
+}
+
+// (position + shift) modulo size, in two instructions: the wrong candidate is always the larger.
+INLINE u32 wrap(u32 position, u32 shift, u32 size) {
+  if (shift == 0) return position;
+  const u32 before_end = position + shift;
+  const u32 past_end = position + (shift - size);
+  return before_end < past_end ? before_end : past_end;
+}
+
+// Steps that any list may hold.
+#define ADDRESS(edge, shift) \
+  d->address[edge] = (shift) ? wrap(opaque(OWN_BYTE), 4 * PACKS * (shift), ROW_BYTES) : OWN_BYTE;
+// `like` is the edge, with the same shift, whose address was computed.
+#define READ_POSTERIOR(edge, like, memory, row) d->posterior[edge] = memory(row, d->address[like]);
+#define WRITE_POSTERIOR(edge, like, memory, row) memory(row, d->address[like]) = d->posterior[edge];
+#define PASS_POSTERIOR(edge, from) d->posterior[edge] = d->posterior[from];
+#define READ_OWN(array, edge, memory, row) d->array[edge] = memory(row, OWN_BYTE);
+#define WRITE_OWN(array, edge, memory, row) memory(row, OWN_BYTE) = d->array[edge];
+#define PACK(first, second) d->packed[first] = pack_messages(d->message[first], d->message[second]);
+#define UNPACK(first, second) \
+  unpack_messages(d->packed[first], &d->message[first], &d->message[second]);
+#define WAIT() BARRIER();
+
+// Whether this thread has check 0 of a layer whose `gap` is its place, or -1.
+#define IN_GAP(gap) ((gap) >= 0 && (int)(THREAD_INDEX / PACKS) == (gap))
+
+// Thread t reads position t + rotation of a block column, and keeps it at its own place.
+#define READ_INPUT(edge, first, stride, flags, rotation)             \
+  d->message[edge] = read_input(group, &input, first, stride, flags, \
+                                wrap(THREAD_INDEX / PACKS, rotation, THREADS / PACKS));
+#define CLEAR_MESSAGE(edge) d->message[edge] = 0;
+
+INLINE void load(Decoder* d, Group* group) {
+  const PackInput input = own_input(group);
+  LOAD_STEPS
+}
+
+INLINE void update_layer(Word* posteriors, Word* messages, int degree, bool ends_in_leaf,
+                         bool in_gap, const Constants* constants) {
+  const Word leaf_input = messages[degree - 1];
+  if (ends_in_leaf) posteriors[degree - 1] = leaf_input;
+  update_check(posteriors, messages, degree, ends_in_leaf, in_gap, constants);
+  if (ends_in_leaf) messages[degree - 1] = leaf_input;
+}
+
+#define UPDATE_LAYER(first, degree, ends_in_leaf, gap)                                          \
+  update_layer(d->posterior + (first), d->message + (first), degree, ends_in_leaf, IN_GAP(gap), \
+               &group->job.constants);
+// For the further circulants of a layer on one column.
+#define REMEMBER_READ(edge) d->posterior_read[edge] = d->posterior[edge];
+#define ADD_CHANGE(edge, like, memory, row) \
+  memory(row, d->address[like]) =           \
+      add_change(memory(row, d->address[like]), d->posterior[edge], d->posterior_read[edge]);
+
+INLINE void iterate(Decoder* d, Group* group, bool first){ITERATION_STEPS}
+
+// Above zero if the check holds and none of its bits is undecided.
+INLINE Word test_check(const Word* posteriors, int degree, bool in_gap) {
+  Word verdict = in_gap ? word_of_steps(1) : posteriors[degree - 1];
+  FOR_EACH_EDGE(edge, degree - 1) verdict = word_min_sign(verdict, posteriors[edge]);
+  return verdict;
+}
+
+#define TEST_LAYER(first, degree, gap) \
+  worst = word_min(worst, test_check(d->posterior + (first), degree, IN_GAP(gap)));
+#define VOTE()                          \
+  failing = vote_failing(group, worst); \
+  if ((active & ~failing) == 0) return failing;
+
+INLINE u32 find_failing(Decoder* d, Group* group, u32 active) {
+  Word worst = word_of_steps(1);
+  u32 failing = 0;
+  SYNDROME_STEPS
+  return failing;
+}
+
+#include "decode.h"

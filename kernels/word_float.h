@@ -1,0 +1,69 @@
+// One frame in a float: the f32 arithmetic, and whole steps on devices without NVIDIA's half2.
+#pragma once
+
+#define SIGN_BITS 0x80000000u
+#define IN_STEPS (ARITHMETIC != ARITHMETIC_F32)
+
+INLINE Word word_of_steps(u32 steps) { return float_bits((float)steps); }
+
+#if IN_STEPS
+INLINE Word word_of_inputs(const int* inputs) { return float_bits((float)inputs[0]); }
+#else
+INLINE Word word_of_inputs(const float* inputs) { return float_bits(inputs[0]); }
+#endif
+
+INLINE float word_value(Word word, int frame) { return bits_float(word); }
+
+INLINE Word word_add(Word a, Word b) { return float_bits(bits_float(a) + bits_float(b)); }
+INLINE Word word_subtract(Word a, Word b) { return float_bits(bits_float(a) - bits_float(b)); }
+INLINE Word word_abs(Word a) { return float_bits(fabs(bits_float(a))); }
+INLINE Word word_min(Word a, Word b) { return float_bits(fmin(bits_float(a), bits_float(b))); }
+INLINE Word word_max(Word a, Word b) { return float_bits(fmax(bits_float(a), bits_float(b))); }
+
+// The smaller magnitude, with the product of the signs.
+INLINE Word word_min_sign(Word a, Word b) {
+#if HAS_PTX
+  return float_min_xor_sign(a, b);
+#else
+  return word_min(word_abs(a), word_abs(b)) | ((a ^ b) & SIGN_BITS);
+#endif
+}
+
+INLINE Word word_if_equal(Word a, Word b, Word then, Word otherwise) {
+  return bits_float(a) == bits_float(b) ? then : otherwise;
+}
+
+// The finer unit of n-best, and its correction's quarter, rounded down.
+INLINE Word word_to_fine(Word steps) {
+  return IN_STEPS ? float_bits(bits_float(steps) * 8) : steps;
+}
+
+INLINE Word word_from_fine(Word fine) {
+  return IN_STEPS ? float_bits(floor((bits_float(fine) + 3) * 0.125f)) : fine;
+}
+
+INLINE Word word_quarter(Word fine) {
+  const float quarter = bits_float(fine) * 0.25f;
+  return float_bits(IN_STEPS ? floor(quarter) : quarter);
+}
+
+INLINE Word scaled_message(Word message, const Constants* constants) {
+  const float scaled = bits_float(message) * bits_float(constants->scale);
+  return float_bits(IN_STEPS ? rint(scaled) : scaled);
+}
+
+INLINE Word plus_message(Word value, Word message, const Constants* constants) {
+  return word_add(value, message);
+}
+
+INLINE Word minus_message(Word value, Word message, const Constants* constants) {
+  return word_subtract(value, message);
+}
+
+// A message of whole steps fits the top half of a float.
+INLINE u32 pack_messages(Word first, Word second) { return first | second >> 16; }
+
+INLINE void unpack_messages(u32 packed, Word* first, Word* second) {
+  *first = packed & 0xffff0000u;
+  *second = packed << 16;
+}

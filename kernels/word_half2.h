@@ -1,0 +1,66 @@
+// Two frames of whole steps in a half2. One step is the smallest subnormal, so that 2048 steps are
+// exact and every product is rounded to whole steps by the hardware.
+//
+// A message is kept unscaled: adding or removing it is then one fused multiply-add. No product is
+// a tie, so the sum rounds as the product alone would.
+#pragma once
+
+#define SIGN_BITS 0x80008000u
+#define MESSAGE_BITS 0x803f803fu
+
+// The largest halves below 1/4 and 1/8, which break ties downwards; and 8.
+#define HALF2_UNDER_QUARTER 0x33ff33ffu
+#define HALF2_UNDER_EIGHTH 0x2fff2fffu
+#define HALF2_EIGHT 0x48004800u
+
+INLINE Word word_of_steps(u32 steps) { return steps * 0x10001u; }
+
+INLINE Word word_of_inputs(const int* inputs) {
+  const Word bias = word_of_steps(128);
+  return half2_subtract((u32)(inputs[0] + inputs[1] * 65536) + bias, bias);
+}
+
+INLINE float word_value(Word word, int frame) {
+  const u32 field = word >> (16 * frame);
+  const int magnitude = field & 0x7fff;
+  return (float)((field & 0x8000) ? -magnitude : magnitude);
+}
+
+INLINE Word word_add(Word a, Word b) { return half2_add(a, b); }
+INLINE Word word_subtract(Word a, Word b) { return half2_subtract(a, b); }
+INLINE Word word_abs(Word a) { return half2_abs(a); }
+INLINE Word word_min(Word a, Word b) { return half2_min(a, b); }
+INLINE Word word_max(Word a, Word b) { return half2_max(a, b); }
+// The smaller magnitude, with the product of the signs.
+INLINE Word word_min_sign(Word a, Word b) { return half2_min_xor_sign(a, b); }
+
+INLINE Word word_if_equal(Word a, Word b, Word then, Word otherwise) {
+  const u32 equal = half2_equal_mask(a, b);
+  return (then & equal) | (otherwise & ~equal);
+}
+
+// The finer unit of n-best, and its correction's quarter, rounded down.
+INLINE Word word_to_fine(Word steps) { return half2_multiply(steps, HALF2_EIGHT); }
+INLINE Word word_from_fine(Word eighths) { return half2_multiply(eighths, HALF2_UNDER_EIGHTH); }
+INLINE Word word_quarter(Word eighths) {
+  return half2_multiply(half2_subtract(eighths, word_of_steps(1)), HALF2_UNDER_QUARTER);
+}
+
+INLINE Word scaled_message(Word message, const Constants* constants) { return message; }
+
+INLINE Word plus_message(Word value, Word message, const Constants* constants) {
+  return half2_fma(message, constants->scale, value);
+}
+
+INLINE Word minus_message(Word value, Word message, const Constants* constants) {
+  return half2_fma(half2_negate(message), constants->scale, value);
+}
+
+// Rotated by 7, a message fills the bits that another leaves free.
+INLINE u32 pack_messages(Word first, Word second) { return first + (second << 7 | second >> 25); }
+
+INLINE void unpack_messages(u32 packed, Word* first, Word* second) {
+  *first = packed & MESSAGE_BITS;
+  const u32 rest = integer_subtract(packed, *first);
+  *second = rest >> 7 | rest << 25;
+}

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "gpu/design.hpp"
+
+namespace ldpc::gpu {
+
+/// The memory of one launch; see `decode` in kernels/decode.h.
+struct DecodeArguments {
+  /// In place of the design's own.
+  Pointer table = {};
+  Pointer llrs = {};
+  Pointer tickets = {};
+  Pointer frame_count = {};
+  Pointer output = {};
+  Pointer status = {};
+};
+
+/// A compiled Design, with its table and scratch memory. Its launches must not overlap.
+class DecodeKernel {
+ public:
+  /// `batch` is the frames expected in a launch, or 0 for many.
+  DecodeKernel(Device& device, const Design& design, std::size_t batch);
+
+  /// Whether the device runs blocks of this size, which only the compiler can tell.
+  [[nodiscard]] bool fits() const { return kernel_->max_threads() >= grid_.threads; }
+  /// The frames that are decoded at a time.
+  [[nodiscard]] std::size_t wave() const { return grid_.blocks * frames_per_block_; }
+  [[nodiscard]] std::size_t frames_per_block() const { return frames_per_block_; }
+
+  void launch(Queue& queue, Job job, const DecodeArguments& arguments);
+
+ private:
+  std::unique_ptr<Kernel> kernel_;
+  Grid grid_;
+  std::size_t frames_per_block_;
+  std::size_t scratch_words_;
+  Buffer table_, counter_, scratch_;
+};
+
+/// A job with the plan's constants and strides, and no frames yet.
+Job job_for(const Limits& limits, const Plan& plan);
+
+}  // namespace ldpc::gpu

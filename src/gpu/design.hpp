@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "gpu/layout.hpp"
+#include "gpu/runtime.hpp"
+#include "plan/plan.hpp"
+
+// What the two decoding kernels have in common on the host.
+namespace ldpc::gpu {
+
+enum class KernelKind { automatic, specialised, table, table_with_global_messages };
+
+/// Choices that the library makes itself, and tests and benchmarks force. None changes the bits.
+struct Choices {
+  KernelKind kind = KernelKind::automatic;
+  /// `n_best` keeps an unordered list.
+  bool replaces_largest = false;
+  /// Every thread of the retry's compaction stores, needed or not.
+  bool compacts_without_branch = false;
+  /// Words that a block decodes side by side, or 0.
+  std::size_t packs = 0;
+  std::map<std::string, double> knobs = {};                             // TEMP
+  [[nodiscard]] double knob(const char* name, double fallback) const {  // TEMP
+    return knobs.contains(name) ? knobs.at(name) : fallback;            // TEMP
+  }                                                                     // TEMP
+};
+
+struct Request {
+  const Limits& limits;
+  const Plan& plan;
+  Variant variant = Variant::automatic;
+  /// Frames expected in a launch, or 0 for many.
+  std::size_t batch = 0;
+  Choices choices = {};
+};
+
+struct Shape {
+  std::size_t packs = 1;
+  std::size_t threads = 1;
+  std::size_t blocks_per_unit = 1;
+};
+
+/// A decoding kernel, ready to compile.
+struct Design {
+  std::string name;
+  Variant variant = Variant::tree;
+  Program program = {};
+  std::vector<u32> table = {};
+  Shape shape = {};
+  std::size_t frames_per_block = 1;
+  std::size_t shared_bytes = 0;
+  std::size_t scratch_words = 0;
+};
+
+inline constexpr std::size_t warp_threads = 32;
+inline constexpr std::size_t schedulers_per_unit = 4;
+inline constexpr std::size_t most_warps_per_unit = 48;
+inline constexpr std::size_t most_blocks_per_unit = 16;
+
+/// What each thread and each block can have, if `blocks_per_unit` blocks are to be resident.
+std::size_t registers_for(const Shape& shape);
+std::size_t shared_words_for(const Limits& limits, const Shape& shape);
+
+/// The values of `Shape::packs` to try.
+std::vector<std::size_t> candidate_packs(const Request& request);
+
+/// The time of work that must pass several limits, which overlap but never perfectly.
+double overlapped(std::initializer_list<double> times);
+
+/// The time of a batch, given that of one iteration of a unit's resident blocks.
+double batch_time(const Request& request, const Shape& shape, double iteration_time);
+
+/// Whether a batch would leave a unit with fewer blocks than the shape is made for.
+bool is_underfilled(const Request& request, const Shape& shape);
+
+/// Fills in the variant, the frames of a block and the program.
+void finish_design(const Request& request, std::string_view file, const std::string& definitions,
+                   Design& design);
+
+}  // namespace ldpc::gpu

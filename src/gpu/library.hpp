@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ldpc::gpu {
+
+/// A shared library that is opened at run time, so that one binary runs without it. It is never
+/// closed: drivers start threads and register exit handlers.
+class Library {
+ public:
+  /// Opens the first of `names` that loads. Throws BackendError, naming `what`, if none does.
+  Library(const std::string& what, const std::vector<std::string>& names);
+
+  /// Converts to a pointer to any function.
+  struct Symbol {
+    void* address;
+
+    template <typename Function>
+    operator Function*() const {
+      return reinterpret_cast<Function*>(address);
+    }
+  };
+
+  Symbol operator[](const char* name) const;
+  /// The one of the names that loaded.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  void* handle_ = nullptr;
+  std::string name_;
+};
+
+}  // namespace ldpc::gpu

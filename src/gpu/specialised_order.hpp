@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpu/layout.hpp"
+
+namespace ldpc::gpu {
+
+enum class StepKind { other, update, barrier, read, write };
+
+/// A step of the specialised decoder's iteration, with what decides its place.
+struct Step {
+  std::string text;
+  StepKind kind = StepKind::other;
+  std::size_t layer = 0;
+  /// Of a read or write of posteriors; -1 for a thread's own words.
+  int column = -1;
+  /// Steps on a column with equal rotations touch the same word in each thread.
+  u32 rotation = 0;
+  /// A read starts up to this many layers early.
+  std::size_t lead = 0;
+};
+
+/// The steps with the fewest barriers that keep threads apart, and one at the end. Each read then
+/// moves up as far as it may and wants to: the compiler moves none past a barrier or a store.
+std::vector<Step> put_in_order(const std::vector<Step>& steps);
+
+}  // namespace ldpc::gpu

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "gpu/layout.hpp"
+#include "plan/plan.hpp"
+
+namespace ldpc::gpu {
+
+/// A circulant, as the threads of kernels/specialised_decoder.h meet it.
+struct WiredEdge {
+  std::size_t layer = 0;
+  std::size_t column = 0;
+  /// Thread t has the column's position t + rotation.
+  u32 rotation = 0;
+  /// How many circulants of the layer come before it on the same column.
+  std::size_t copy = 0;
+  bool shares_column = false;
+  /// The only edge of its column, and last in its layer: it needs no message.
+  bool is_leaf = false;
+  /// The earlier edge whose register holds the posterior.
+  std::optional<std::size_t> passed_from = std::nullopt;
+  bool passes_on = false;
+};
+
+struct WiredLayer {
+  std::size_t first = 0;
+  std::size_t degree = 0;
+  /// The thread whose check lacks its last edge, or -1.
+  int gap = -1;
+
+  [[nodiscard]] std::size_t end() const { return first + degree; }
+};
+
+/// Which thread takes which check. Each layer is rotated so that posteriors stay with the thread
+/// that wrote them, which saves a store, a load and often a barrier.
+struct Wiring {
+  u32 z = 1;
+  std::vector<WiredEdge> edges;
+  std::vector<WiredLayer> layers;
+  /// Word t of a column's row holds its position t + rotation.
+  std::vector<u32> column_rotations;
+  /// About how many an iteration needs.
+  std::size_t barriers = 0;
+
+  /// From a thread's own word to the edge's.
+  [[nodiscard]] u32 shift_of(const WiredEdge& edge) const {
+    return (edge.rotation + z - column_rotations[edge.column]) % z;
+  }
+};
+
+Wiring wire(const Plan& plan);
+
+}  // namespace ldpc::gpu

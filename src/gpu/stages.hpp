@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "gpu/layout.hpp"
+#include "plan/plan.hpp"
+
+namespace ldpc::gpu {
+
+/// A Segment of kernels/layout.h, before it has a place in the table.
+struct RowGroup {
+  u32 kind = SEGMENT_CHECK;
+  u32 degree = 0;
+  bool has_gap = false;
+  /// The first of its rows among the messages.
+  u32 messages = 0;
+  /// `degree` for each row. A sum names message rows in place of its later columns.
+  std::vector<Circulant> entries = {};
+
+  [[nodiscard]] std::size_t rows() const { return entries.size() / degree; }
+};
+
+/// Rows that may run side by side.
+using Stage = std::vector<RowGroup>;
+
+/// The table-driven decoder's work, in as few stages as give the result of the code's own order.
+struct Stages {
+  std::vector<Stage> iteration;
+  /// A vote follows each of these.
+  std::vector<Stage> syndrome;
+  /// The code's columns, then spare ones.
+  std::size_t posterior_rows = 0;
+  /// Flooding keeps the inputs in the first of these.
+  std::size_t message_rows = 0;
+};
+
+Stages stages_of(const Plan& plan);
+
+/// The part of the syndrome, counted from 0, that tests a layer with `edges_before` of the `edges`
+/// before it. Most frames that fail do so in the short first part.
+std::size_t syndrome_part(std::size_t edges_before, std::size_t edges);
+
+}  // namespace ldpc::gpu

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "api/backends.hpp"
+#include "gpu/design.hpp"
+#include "support/backends.hpp"
+#include "support/hard_cases.hpp"
+
+namespace ldpc::test {
+
+inline constexpr std::array all_arithmetics = {Arithmetic::i16, Arithmetic::i8, Arithmetic::f32};
+
+struct Decoded {
+  std::vector<std::uint8_t> output;
+  std::vector<FrameStatus> status;
+};
+
+Decoded decode_with(Engine& engine, const Plan& plan, LlrSpan llrs, std::size_t frames,
+                    bool wants_status = true);
+Decoded decode_by_reference(const Plan& plan, LlrSpan llrs);
+
+/// Whether `got` is the start of `expected`. Posteriors of 0 and -0 are the same.
+testing::AssertionResult is_same(const Plan& plan, const Decoded& got, const Decoded& expected);
+
+/// Compares a GPU back end with the reference decoder.
+class Conformance : public testing::TestWithParam<TestBackend> {
+ protected:
+  void SetUp() override;
+
+  /// Decodes each input whole, with and without a status, and then its first frame alone.
+  void expect_reference(const Code& code, const DecoderOptions& options,
+                        const std::vector<LlrSpan>& inputs, const gpu::Choices& choices = {},
+                        Execution execution = {});
+
+  std::shared_ptr<gpu::Device> device;
+};
+
+inline std::string label_of(const testing::TestParamInfo<TestBackend>& info) {
+  return info.param.label;
+}
+
+/// The cases that take too long without a real GPU. Its name keeps it out of the quick tests.
+class SlowConformance : public Conformance {};
+
+}  // namespace ldpc::test

@@ -1,0 +1,168 @@
+// Each way through the decoding kernels, on codes that are quick to compile.
+#include <cmath>
+#include <numeric>
+
+#include "conformance.hpp"
+#include "gpu/engine.hpp"
+
+namespace ldpc::test {
+namespace {
+
+constexpr auto specialised = gpu::KernelKind::specialised;
+constexpr auto table = gpu::KernelKind::table;
+
+TEST_P(Conformance, SmallSpecialisedKernel) {
+  const Code code = tangled_code(13, 0);
+  expect_reference(code, {.iterations = 4, .output = Output::llr},
+                   {uneven_frames(code, 11), tying_frames(code, 3)},
+                   {.kind = specialised, .packs = 3});
+}
+
+TEST_P(Conformance, SmallTableKernel) {
+  const Code code = tangled_code(13);
+  expect_reference(code, {.iterations = 4, .output = Output::codeword},
+                   {uneven_frames(code, 11), tying_frames(code, 3)}, {.kind = table, .packs = 3});
+}
+
+TEST_P(Conformance, SmallFloodingWithRetry) {
+  const Code code = tangled_code(5);
+  expect_reference(code, {.schedule = Schedule::flooding, .iterations = 3, .retry = Rule::n_best},
+                   {uneven_frames(code, 9)}, {.kind = table, .packs = 2});
+}
+
+TEST_P(Conformance, UnstructuredCodeInManyChunks) {
+  const Code code = Code::named("ft8");
+  expect_reference(code, {.iterations = 6}, {uneven_frames(code, 150)}, {}, {.batch = 70});
+}
+
+TEST_P(Conformance, FrontEndTakesEveryValue) {
+  const Code code = Code::named("nr:k40:e1203");
+  const WildFrames wild = wild_frames(code);
+  expect_reference(code, {.iterations = 0, .positive_is_one = true, .output = Output::llr},
+                   {wild.floats, wild.halves, wild.bytes}, {.kind = table});
+}
+
+TEST_P(SlowConformance, FrontEndTakesEveryValueInEachArithmetic) {
+  for (const char* name : {"ft8", "nr:k40:e1203", "ccsds:c2:8160"}) {
+    const Code code = Code::named(name);
+    const WildFrames wild = wild_frames(code);
+    for (const Arithmetic arithmetic : all_arithmetics) {
+      expect_reference(code, {.arithmetic = arithmetic, .iterations = 0, .output = Output::llr},
+                       {wild.floats, wild.halves, wild.bytes}, {.kind = table});
+    }
+  }
+}
+
+TEST_P(SlowConformance, OddSizesInEachArithmeticAndSchedule) {
+  for (const std::uint32_t z : {2, 7, 33, 130, 1031}) {
+    const Code code = tangled_code(z, 0);
+    const auto llrs = uneven_frames(code, 5 + 128 / z);
+    for (const Arithmetic arithmetic : all_arithmetics) {
+      DecoderOptions options{
+          .arithmetic = arithmetic, .iterations = 5, .early_stop = z != 33, .output = Output::llr};
+      if (z < 1024) expect_reference(code, options, {llrs}, {.kind = specialised});
+      expect_reference(code, options, {llrs}, {.kind = table});
+      options.schedule = Schedule::flooding;
+      expect_reference(code, options, {llrs});
+    }
+  }
+}
+
+/// One check of each degree up to 64.
+Code every_degree() {
+  std::vector<std::uint32_t> degrees(64);
+  std::iota(degrees.begin(), degrees.end(), 1);
+  return code_with_degrees(degrees);
+}
+
+/// All rows of three values from a few.
+std::vector<std::int8_t> every_small_row() {
+  constexpr std::array<std::int8_t, 9> values = {-128, -63, -2, -1, 0, 1, 2, 62, 127};
+  std::vector<std::int8_t> llrs;
+  for (const std::int8_t a : values) {
+    for (const std::int8_t b : values) {
+      for (const std::int8_t c : values) llrs.insert(llrs.end(), {a, b, c});
+    }
+  }
+  return llrs;
+}
+
+constexpr std::array all_variants = {Variant::conditional, Variant::ternary, Variant::bit_twiddle,
+                                     Variant::min_max, Variant::tree};
+
+TEST_P(Conformance, EveryVariantOnEverySmallRow) {
+  const Code code = Code::from_rows(3, {{0, 1, 2}, {0, 1}, {1, 2}, {2}});
+  for (const Variant variant : all_variants) {
+    expect_reference(code, {.iterations = 2, .early_stop = false, .output = Output::llr},
+                     {every_small_row()}, {}, {.variant = variant});
+  }
+}
+
+TEST_P(SlowConformance, EveryVariantAtEveryDegree) {
+  const Code code = every_degree();
+  for (const Arithmetic arithmetic : all_arithmetics) {
+    for (const Variant variant : all_variants) {
+      expect_reference(
+          code,
+          {.arithmetic = arithmetic, .iterations = 3, .early_stop = false, .output = Output::llr},
+          {tying_frames(code, 12)}, {}, {.variant = variant});
+    }
+  }
+}
+
+TEST_P(SlowConformance, EveryVariantInTheSpecialisedKernel) {
+  const Code code = Code::named("nr:bg1:z30:r6");
+  for (const Variant variant : all_variants) {
+    expect_reference(code, {.iterations = 4}, {uneven_frames(code, 9), tying_frames(code, 9)},
+                     {.kind = specialised}, {.variant = variant});
+  }
+}
+
+TEST_P(SlowConformance, NBestKeepsItsListEitherWay) {
+  const Code code = code_with_degrees({1, 2, 3, 4, 5, 9, 33, 64});
+  for (const Arithmetic arithmetic : all_arithmetics) {
+    for (const int best : {2, 3, 4, 32}) {
+      const DecoderOptions options{.rule = Rule::n_best,
+                                   .best = best,
+                                   .arithmetic = arithmetic,
+                                   .iterations = 3,
+                                   .early_stop = false,
+                                   .output = Output::llr};
+      expect_reference(code, options, {tying_frames(code, 12)}, {.replaces_largest = best == 4});
+    }
+  }
+}
+
+TEST_P(SlowConformance, RetriesWithEitherCompaction) {
+  const Code code = Code::named("wifi:648:1/2");
+  for (const bool without_branch : {false, true}) {
+    expect_reference(code, {.iterations = 4, .retry = Rule::n_best}, {uneven_frames(code, 150)},
+                     {.compacts_without_branch = without_branch}, {.batch = 64});
+  }
+}
+
+bool is_close(const std::vector<std::uint8_t>& got, const std::vector<std::uint8_t>& expected) {
+  const auto floats = [](const auto& bytes) {
+    return reinterpret_cast<const float*>(bytes.data());
+  };
+  return std::equal(floats(got), floats(got) + got.size() / sizeof(float), floats(expected),
+                    [](float a, float b) { return std::abs(a - b) <= 1e-4 + 1e-5 * std::abs(b); });
+}
+
+TEST_P(Conformance, SumProductIsCloseToTheReferenceAtAnyLlr) {
+  const Code code = Code::named("ft8");
+  const Plan plan = make_plan(
+      code,
+      {.rule = Rule::sum_product, .iterations = 2, .early_stop = false, .output = Output::llr});
+  const auto engine = gpu::make_engine(device, plan, {});
+  for (const float gain : {1e-3F, 1.0F, 10.0F, 1e30F}) {
+    auto llrs = uneven_frames(code, 7);
+    for (float& llr : llrs) llr *= gain;
+    EXPECT_TRUE(is_close(decode_with(*engine, plan, llrs, 7).output,
+                         decode_by_reference(plan, llrs).output))
+        << "gain " << gain;
+  }
+}
+
+}  // namespace
+}  // namespace ldpc::test

@@ -1,0 +1,139 @@
+// Seeded random matrices, options and LLRs on every back end. LDPC_RANDOM_CASES=COUNT runs more,
+// and LDPC_RANDOM_FIRST=CASE starts elsewhere.
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <random>
+#include <set>
+
+#include "conformance.hpp"
+#include "cpu/cpu.hpp"
+#include "gpu/engine.hpp"
+
+namespace ldpc::test {
+namespace {
+
+/// So many cases in a row share their matrix and all else that a kernel is compiled for.
+constexpr std::size_t cases_per_kernel = 40;
+
+struct Dice {
+  std::mt19937 random;
+
+  std::uint32_t below(std::uint32_t end) { return random() % end; }
+  bool one_in(std::uint32_t count) { return below(count) == 0; }
+  float between(float low, float high) { return std::uniform_real_distribution(low, high)(random); }
+};
+
+Code random_code(Dice& dice) {
+  const std::uint32_t z = dice.one_in(4) ? 1 : 2 + dice.below(dice.one_in(3) ? 70 : 12);
+  const std::uint32_t rows = 1 + dice.below(z == 1 ? 30 : 6);
+  const std::uint32_t columns = rows + 2 + dice.below(z == 1 ? 30 : 6);
+  std::set<std::array<std::uint32_t, 3>> places;
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    for (std::uint32_t edge = dice.below(7); edge < 7; ++edge) {
+      places.insert({row, dice.below(columns), dice.below(z)});
+    }
+  }
+  const bool checks_every_bit = !dice.one_in(4);
+  for (std::uint32_t column = 0; checks_every_bit && column < columns; ++column) {
+    places.insert({dice.below(rows), column, dice.below(z)});
+  }
+  std::vector<Block> blocks;
+  for (const auto& [row, column, shift] : places) blocks.push_back({row, column, shift});
+  Code code = Code::from_blocks(z, rows, columns, blocks);
+  if (dice.one_in(3)) code = code.shortened(std::array{code.info_positions()[0]});
+  const std::uint32_t last = static_cast<std::uint32_t>(code.n()) - 1;
+  return dice.one_in(3) && code.sent() > 2 ? code.punctured(std::array{last}) : code;
+}
+
+struct Case {
+  explicit Case(std::size_t index)
+      : shared{std::mt19937(index / cases_per_kernel)},
+        own{std::mt19937(index)},
+        code(random_code(shared)) {
+    options.rule = shared.one_in(4) ? Rule::n_best : Rule::min_sum;
+    options.best = 2 + static_cast<int>(shared.below(4));
+    options.schedule = shared.one_in(4) ? Schedule::flooding : Schedule::layered;
+    options.arithmetic = all_arithmetics.at(shared.below(4) % 3);
+    options.output = static_cast<Output>(shared.below(3));
+    options.early_stop = !shared.one_in(3);
+    execution.variant = static_cast<Variant>(shared.below(6));
+    execution.batch = 1 + shared.below(400);
+    choices.kind = shared.one_in(3) ? gpu::KernelKind::table : gpu::KernelKind::automatic;
+    choices.packs = 1 + shared.below(4);
+    if (shared.one_in(2)) options.offset = own.between(0.3F, 1);
+
+    options.scale = own.one_in(4) ? 1 : own.between(0.4F, 1);
+    options.iterations = static_cast<int>(own.below(7));
+    options.positive_is_one = own.one_in(4);
+    if (own.one_in(3)) options.llr_step = own.between(0.1F, 0.5F);
+    fill_frames();
+  }
+
+  void fill_frames() {
+    floats = uneven_frames(code, 1 + own.below(10));
+    const float gain = own.one_in(4) ? std::exp2(own.between(-8, 8)) : 1;
+    constexpr std::array<float, 6> odd = {0, NAN, INFINITY, -INFINITY, -1e30F, 1e-42F};
+    for (float& llr : floats) {
+      llr = (llr + own.between(-1, 1)) * gain * (options.positive_is_one ? -1.0F : 1.0F);
+      bytes.push_back(static_cast<std::int8_t>(std::clamp(4 * llr, -128.0F, 127.0F)));
+      if (own.one_in(200)) llr = odd.at(own.below(odd.size()));
+    }
+    if (!own.one_in(3)) bytes.clear();
+  }
+
+  [[nodiscard]] LlrSpan llrs() const { return bytes.empty() ? LlrSpan(floats) : LlrSpan(bytes); }
+
+  Dice shared, own;
+  Code code;
+  DecoderOptions options;
+  Execution execution;
+  gpu::Choices choices;
+  std::vector<float> floats;
+  std::vector<std::int8_t> bytes;
+};
+
+std::size_t number_from(const char* variable, std::size_t fallback) {
+  const char* const text = std::getenv(variable);
+  return text != nullptr ? std::stoul(text) : fallback;
+}
+
+template <typename MakeEngines>
+void expect_random_cases(std::size_t usual_count, const MakeEngines& make_engines) {
+  const std::size_t first = number_from("LDPC_RANDOM_FIRST", 0);
+  for (std::size_t index = first; index < first + number_from("LDPC_RANDOM_CASES", usual_count);
+       ++index) {
+    const Case drawn(index);
+    const Plan plan = make_plan(drawn.code, drawn.options);
+    const Decoded expected = decode_by_reference(plan, drawn.llrs());
+    for (const auto& engine : make_engines(plan, drawn)) {
+      ASSERT_TRUE(is_same(
+          plan, decode_with(*engine, plan, drawn.llrs(), expected.status.size(), index % 5 != 0),
+          expected))
+          << "case " << index << " on " << engine->info().backend << ", " << engine->info().kernel;
+    }
+  }
+}
+
+TEST(RandomCases, AgreeOnEveryInstructionSet) {
+  const std::vector<DeviceInfo> all = cpu::devices();
+  expect_random_cases(2000, [&](const Plan& plan, const Case& drawn) {
+    std::vector<std::unique_ptr<Engine>> engines;
+    for (const DeviceInfo& device : all) {
+      Execution execution = drawn.execution;
+      execution.backend = device.backend;
+      if (device.available) engines.push_back(make_engine(plan, execution));
+    }
+    return engines;
+  });
+}
+
+TEST_P(Conformance, RandomCasesAgree) {
+  const std::size_t kernels = device->limits().is_gpu ? 12 : 3;
+  expect_random_cases(kernels * cases_per_kernel, [&](const Plan& plan, const Case& drawn) {
+    return std::array{gpu::make_engine(device, plan, drawn.execution, drawn.choices)};
+  });
+}
+
+}  // namespace
+}  // namespace ldpc::test

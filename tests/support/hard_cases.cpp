@@ -1,0 +1,74 @@
+#include "support/hard_cases.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <random>
+#include <set>
+
+#include "support/frames.hpp"
+
+namespace ldpc::test {
+
+std::vector<float> uneven_frames(const Code& code, std::size_t frames) {
+  std::vector<float> llrs = noisy_frames(code, frames, 30).llrs;
+  std::mt19937 random(frames);
+  std::normal_distribution<float> noise;
+  for (std::size_t i = 0; i < llrs.size(); ++i) {
+    const float sigma = 0.2F + 0.13F * static_cast<float>((i / code.sent() + 3) % 7);
+    llrs[i] = 2 * (std::copysign(1.0F, llrs[i]) + sigma * noise(random)) / (sigma * sigma);
+  }
+  return llrs;
+}
+
+Code tangled_code(std::uint32_t z, std::size_t unchecked_columns) {
+  constexpr std::uint32_t rows = 4;
+  constexpr std::uint32_t shared_columns = 6;
+  std::mt19937 random(z);
+  std::vector<Block> blocks;
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    for (std::uint32_t column = 0; column < shared_columns; ++column) {
+      std::set<std::uint32_t> shifts;
+      const std::uint32_t count = column == row ? 1 + row % 3 : random() % 3 % 2 + (column > 3);
+      for (std::uint32_t i = 0; i < count; ++i) shifts.insert(random() % 4 == 0 ? 0 : random() % z);
+      for (const std::uint32_t shift : shifts) blocks.push_back({row, column, shift});
+    }
+    if (row % 2 == 1) blocks.push_back({row, shared_columns + row / 2, row % z});
+  }
+  return Code::from_blocks(z, rows, shared_columns + rows / 2 + unchecked_columns, blocks);
+}
+
+Code code_with_degrees(const std::vector<std::uint32_t>& degrees) {
+  const std::uint32_t n = std::ranges::max(degrees) + 16;
+  std::vector<std::vector<std::uint32_t>> rows;
+  for (const std::uint32_t degree : degrees) {
+    const std::uint32_t first = rows.size() * 7 % (n - degree);
+    rows.emplace_back();
+    for (std::uint32_t i = 0; i < degree; ++i) rows.back().push_back(first + i);
+  }
+  return Code::from_rows(n, rows);
+}
+
+std::vector<std::int8_t> tying_frames(const Code& code, std::size_t frames) {
+  constexpr std::array<std::int8_t, 9> values = {-128, -30, -2, 0, 1, 2, 17, 30, 127};
+  std::mt19937 random(1);
+  std::vector<std::int8_t> llrs(frames * code.sent());
+  for (std::size_t i = 0; i < llrs.size(); ++i) {
+    const std::size_t lowest = i / code.sent() % values.size();
+    llrs[i] = values.at(lowest + random() % (values.size() - lowest));
+  }
+  return llrs;
+}
+
+WildFrames wild_frames(const Code& code) {
+  WildFrames frames;
+  std::mt19937 random(1);
+  for (std::size_t i = 0; i < (65536 / code.sent() + 1) * code.sent(); ++i) {
+    frames.halves.push_back({static_cast<std::uint16_t>(i)});
+    frames.bytes.push_back(static_cast<std::int8_t>(random()));
+    frames.floats.push_back(std::bit_cast<float>(static_cast<std::uint32_t>(random())));
+  }
+  return frames;
+}
+
+}  // namespace ldpc::test
