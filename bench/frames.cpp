@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "sim/threshold.hpp"
 #include "sim/transmitter.hpp"
 
 namespace ldpc::bench {
@@ -15,9 +16,7 @@ constexpr std::size_t distinct_frames = 251;
 
 float steps_per_unit(const Plan& plan, std::vector<float> llrs) {
   if (plan.numbers.llr_step != 0) return 1 / plan.numbers.llr_step;
-  const auto middle = llrs.begin() + std::ssize(llrs) / 2;
-  std::ranges::nth_element(llrs, middle, {}, [](float llr) { return std::abs(llr); });
-  return static_cast<float>(plan.numbers.median_steps) / std::abs(*middle);
+  return static_cast<float>(plan.numbers.median_steps) / sim::median_magnitude(std::move(llrs));
 }
 
 std::int8_t to_steps(float llr) {

@@ -105,7 +105,7 @@ Plan make_plan(const Code& code, const DecoderOptions& options, const Tuning& tu
 
 Plan make_plan(const Code& code, const DecoderOptions& options) {
   const DecoderOptions valid = checked(options);
-  return make_plan(code, options, default_tuning(code, valid.rule, valid.arithmetic));
+  return make_plan(code, options, default_tuning(code, valid.rule, valid.arithmetic, valid.best));
 }
 
 }  // namespace ldpc

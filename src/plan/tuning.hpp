@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <string>
+#include <utility>
+
 #include "ldpc/code.hpp"
 #include "ldpc/options.hpp"
 
@@ -16,7 +20,22 @@ struct Tuning {
   int correction = 80;
 };
 
-Tuning default_tuning(const Code& code, Rule rule, Arithmetic arithmetic);
+/// From codes/tuning.txt: the row of the code whose mean degrees are nearest to this one's.
+Tuning default_tuning(const Code& code, Rule rule, Arithmetic arithmetic, int best = 3);
+
+/// The columns of that table.
+inline constexpr std::array<std::pair<Rule, Arithmetic>, 6> tuned_decoders = {
+    {{Rule::min_sum, Arithmetic::i16},
+     {Rule::min_sum, Arithmetic::i8},
+     {Rule::min_sum, Arithmetic::f32},
+     {Rule::n_best, Arithmetic::i16},
+     {Rule::n_best, Arithmetic::i8},
+     {Rule::n_best, Arithmetic::f32}}};
+using TuningColumns = std::array<Tuning, tuned_decoders.size()>;
+
+/// The table's comment, and a row of it. Both end with a newline.
+std::string tuning_table_heading();
+std::string tuning_table_row(const Code& code, const TuningColumns& tunings);
 
 struct Plan;
 

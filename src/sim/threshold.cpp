@@ -15,8 +15,7 @@ double required_ebn0_db(const Plan& plan, const Execution& execution, double fer
                         std::uint64_t errors) {
   const auto frames = static_cast<std::uint64_t>(static_cast<double>(errors) / fer);
   Simulation simulation(plan, execution, {.limits = {.min_errors = errors, .max_frames = frames}});
-  // A waterfall's width goes with the inverse root of the code's length.
-  const double fine_step = std::min(6 / std::sqrt(static_cast<double>(plan.code.k())), 0.5);
+  const double fine_step = waterfall_width_db(plan.code);
   const double lowest = capacity_ebn0_db(plan.code) - 1;
 
   // Points above the wanted rate are cheap, so the search climbs, and measures one point below it.
@@ -35,6 +34,16 @@ double required_ebn0_db(const Plan& plan, const Execution& execution, double fer
     last_fer = found;
   }
   throw InputError(fmt::format("the frame error rate does not fall to {}", fer));
+}
+
+double waterfall_width_db(const Code& code) {
+  return std::min(6 / std::sqrt(static_cast<double>(code.k())), 0.5);
+}
+
+float median_magnitude(std::vector<float> llrs) {
+  const auto middle = llrs.begin() + std::ssize(llrs) / 2;
+  std::ranges::nth_element(llrs, middle, {}, [](float llr) { return std::abs(llr); });
+  return std::abs(*middle);
 }
 
 }  // namespace ldpc::sim

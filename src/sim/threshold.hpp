@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "plan/plan.hpp"
 
@@ -10,5 +11,11 @@ namespace ldpc::sim {
 /// of `errors` errors each. Throws InputError if no Eb/N0 within 20 dB of capacity does.
 double required_ebn0_db(const Plan& plan, const Execution& execution, double fer,
                         std::uint64_t errors);
+
+/// Roughly the dB over which the frame error rate of a good code falls tenfold.
+double waterfall_width_db(const Code& code);
+
+/// Of at least one value.
+float median_magnitude(std::vector<float> llrs);
 
 }  // namespace ldpc::sim

@@ -1,0 +1,102 @@
+#include "curve.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "common/parse.hpp"
+#include "sim/settings.hpp"
+#include "sim/statistics.hpp"
+#include "text.hpp"
+
+namespace ldpc::app {
+namespace {
+
+using CurveRow = std::map<std::string, double>;
+
+constexpr std::array<std::string_view, 4> rate_columns = {"fer", "fer_low", "fer_high", "ber"};
+constexpr std::array<std::string_view, 2> count_columns = {"frames", "frame_errors"};
+
+bool is_among(const auto& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+/// Spreadsheets save with commas, semicolons or tabs.
+char separator_of(std::string_view heading) {
+  const std::size_t found = heading.find_first_of(",;\t");
+  return found == std::string_view::npos ? ',' : heading[found];
+}
+
+CurveRow parse_row(const std::vector<std::string>& names, std::vector<std::string> cells) {
+  if (cells.size() != names.size()) {
+    throw InputError(fmt::format("{} cells under {} headings", cells.size(), names.size()));
+  }
+  CurveRow row;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const bool is_rate = is_among(rate_columns, names[i]);
+    const bool is_count = is_among(count_columns, names[i]);
+    const bool is_axis = is_among(names_of(sim::Axis{}), names[i]);
+    if (!is_axis && (cells[i].empty() || (!is_rate && !is_count))) continue;
+    // With semicolons come decimal commas.
+    if (!is_count) std::ranges::replace(cells[i], ',', '.');
+    const double value = row[names[i]] = parse_real(cells[i]);
+    if (!(std::abs(value) < 1e19) || (!is_axis && value < 0) || (is_rate && value > 1)) {
+      throw InputError(fmt::format("{} cannot be {}", names[i], cells[i]));
+    }
+  }
+  if (row.contains("frames") && row.contains("frame_errors")) {
+    if (row["frame_errors"] > row["frames"]) throw InputError("more frame errors than frames");
+    const sim::Rates rates = sim::rates_of({static_cast<std::uint64_t>(row["frames"]),
+                                            static_cast<std::uint64_t>(row["frame_errors"])},
+                                           1);
+    row.insert({{"fer", rates.fer}, {"fer_low", rates.fer_low}, {"fer_high", rates.fer_high}});
+  }
+  return row;
+}
+
+std::vector<std::string> parse_heading(std::string line, char separator, Curve& curve) {
+  std::ranges::transform(line, line.begin(), [](unsigned char c) { return std::tolower(c); });
+  std::vector<std::string> names = split_fields(line, separator);
+  std::ranges::copy_if(names, std::back_inserter(curve.axes), [](const std::string& name) {
+    return is_among(names_of(sim::Axis{}), name);
+  });
+  if (curve.axes.empty()) throw InputError("no column is named ebn0_db, esn0_db or p");
+  if (!is_among(names, "fer") && !is_among(names, "ber") && !is_among(names, "frame_errors")) {
+    throw InputError("no column is named fer or ber");
+  }
+  return names;
+}
+
+}  // namespace
+
+Curve parse_curve(std::string_view text, const std::string& path) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw InputError(fmt::format("{} is not UTF-8 text", path));
+  }
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  Curve curve{std::filesystem::path(path).stem()};
+  std::vector<std::string> names;
+  char separator = ',';
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string line(text.substr(0, text.find_first_of("\r\n")));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+    if (line.find_first_not_of(" \t,;") == std::string::npos || line.front() == '#') continue;
+    try {
+      if (names.empty()) {
+        separator = separator_of(line);
+        names = parse_heading(line, separator, curve);
+      } else {
+        curve.rows.push_back(parse_row(names, split_fields(line, separator)));
+      }
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}, line {}: {}", path, number, error.what()));
+    }
+  }
+  if (curve.rows.empty()) throw InputError(fmt::format("{} holds no points", path));
+  return curve;
+}
+
+}  // namespace ldpc::app

@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include <atomic>
+#include <csignal>
+
+#include "cluster.hpp"
+#include "commands.hpp"
+#include "common/code_options.hpp"
+#include "outputs.hpp"
+#include "sim/transmitter.hpp"
+#include "sim/workers.hpp"
+#include "text.hpp"
+
+namespace ldpc::app {
+namespace {
+
+/// A signal handler can reach nothing but a global.
+std::atomic<int> caught_signal = 0;
+
+struct SimulateSettings {
+  CodeArgument code;
+  DecoderFlags decoder;
+  sim::Settings simulation = {.kept_failures = 100};
+  std::vector<double> values;
+  OutputPaths paths;
+};
+
+Execution execution_for(const SimulateSettings& settings) {
+  Execution execution = settings.decoder.execution;
+  const std::uint64_t frames = settings.simulation.limits.max_frames;
+  if (frames < SIZE_MAX / settings.values.size()) {
+    execution.total_frames = frames * settings.values.size();
+  }
+  return execution;
+}
+
+void run_points(sim::Simulation& simulation, Results& results, Outputs* outputs) {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    static_cast<void>(std::signal(signal, [](int number) { caught_signal = number; }));
+  }
+  const auto proceed = [&](const sim::Point& point) {
+    if (outputs != nullptr) outputs->progress(point);
+    return caught_signal == 0;
+  };
+  bool running = true;
+  for (sim::Point& point : results.points) {
+    running = running && simulation.run(point, proceed);
+    // Points after an interruption may still hold a checkpoint's counts.
+    if (outputs != nullptr) outputs->end_point(point);
+  }
+  if (running) caught_signal = 0;
+}
+
+void run_simulate(const SimulateSettings& settings) {
+  if (settings.values.empty()) throw InputError("give the points with --ebn0, --esn0 or --p");
+  constexpr std::size_t most_kept = 100000;
+  if (settings.simulation.kept_failures > most_kept) {
+    throw InputError(fmt::format("--keep-failures can be at most {}", most_kept));
+  }
+  const Cluster cluster;
+  Results results{make_plan(settings.code.load(), settings.decoder.options), settings.simulation};
+  for (const double value : settings.values) results.points.push_back({.value = value});
+
+  std::optional<Outputs> outputs;
+  if (cluster.is_leader()) outputs.emplace(settings.paths, settings.code.text, results);
+  const std::string checkpoint = cluster.from_leader(outputs ? outputs->read_checkpoint() : "");
+  if (!checkpoint.empty()) resume_from(checkpoint, settings.paths.checkpoint, results);
+
+  const Execution execution = cluster.share_machine(execution_for(settings));
+  sim::Simulation simulation(results.plan, execution, results.settings, cluster.team());
+  results.engine = simulation.info();
+  results.device = simulation.device();
+  results.threads = sim::thread_count(execution.threads);
+  results.ranks = cluster.size();
+
+  if (outputs) outputs->begin();
+  run_points(simulation, results, outputs ? &*outputs : nullptr);
+  if (!outputs) return;
+  outputs->finish(simulation.transmitter());
+  if (caught_signal != 0) warn("interrupted; the results hold what was counted");
+}
+
+void add_points(Command& command, SimulateSettings& settings, const std::string& name,
+                sim::Axis axis, const std::string& help) {
+  const auto set = [&settings, axis](const std::string& text) {
+    if (!settings.values.empty()) throw InputError("give only one of --ebn0, --esn0 and --p");
+    settings.simulation.link.axis = axis;
+    settings.values = parse_values(text);
+    for (const double value : settings.values) sim::check_value(axis, value);
+  };
+  command.parsed_option(name, set, help).value_name("LIST");
+}
+
+}  // namespace
+
+int interrupting_signal() { return caught_signal; }
+
+void define_simulate(Command command) {
+  auto& settings = command.state<SimulateSettings>();
+  settings.code.add_to(command);
+  add_points(command, settings, "--ebn0", sim::Axis::ebn0_db,
+             "Eb/N0 in dB: a list 1,1.5 or a range first:step:last");
+  add_points(command, settings, "--esn0", sim::Axis::esn0_db, "Es/N0 in dB");
+  add_points(command, settings, "--p", sim::Axis::p, "The chance of a flip (bsc) or erasure (bec)");
+  sim::LinkSettings& link = settings.simulation.link;
+  command.option("--channel", link.channel, "The channel (default: awgn)");
+  command.option("--modulation", link.modulation, "The constellation (default: bpsk)");
+  command.option("--seed", link.seed, "Decides the codewords and the noise (default: 1)");
+
+  sim::Limits& limits = settings.simulation.limits;
+  command.option("--min-errors", limits.min_errors,
+                 "End a point at this many frame errors; 0 means never (default: 100)");
+  const auto set_frames = [&limits](const std::string& text) {
+    parse_into(text, limits.max_frames);
+    if (limits.max_frames == 0) refuse_value(text, "1 or more");
+  };
+  command.parsed_option("--max-frames", set_frames, "End a point at this many frames")
+      .value_name("N");
+  const auto set_seconds = [&limits](const std::string& text) {
+    parse_into(text, limits.max_seconds);
+    if (!(limits.max_seconds > 0)) refuse_value(text, "a time above 0");
+  };
+  command.parsed_option("--max-seconds", set_seconds, "End a point after this time")
+      .value_name("X");
+
+  const auto add_path = [&](const char* name, std::string& path, const char* help) {
+    const auto set = [&path](const std::string& text) {
+      if (text.empty()) refuse_value(text, "a file's name");
+      path = text;
+    };
+    command.parsed_option(name, set, help).value_name("FILE");
+  };
+  add_path("--csv", settings.paths.csv, "Write the points as CSV; - is standard output");
+  add_path("--json", settings.paths.json, "Write the points, settings, version and device as JSON");
+  add_path("--plot", settings.paths.plot, "Draw the curve as .svg or .png, with gnuplot");
+  add_path("--resume", settings.paths.checkpoint, "Keep a checkpoint here, and continue from it");
+  add_path("--save-failures", settings.paths.failed_llrs,
+           "Write the failed frames' float LLRs, which ldpc decode reads");
+  add_path("--save-messages", settings.paths.failed_messages,
+           "Write those frames' packed messages");
+  command.option("--keep-failures", settings.simulation.kept_failures,
+                 "Failed frames of each point to list and to save (default: 100)");
+
+  settings.decoder.add_to(command);
+  command.option("--batch", settings.decoder.execution.batch,
+                 "Most frames at a time; it never changes the counts");
+  command.on_run([&settings] { run_simulate(settings); });
+}
+
+}  // namespace ldpc::app
