@@ -8,6 +8,3 @@ target_link_libraries(ldpc_simulation PUBLIC ldpc_core PRIVATE Boost::headers)
 # Their loops are left to the vectoriser, and Highway includes the first again for each target.
 set_source_files_properties(host_channel.cpp transmitter.cpp PROPERTIES COMPILE_OPTIONS -O3
                             SKIP_UNITY_BUILD_INCLUSION ON)
-
-# Until src/gpu has its sources.
-target_link_options(ldpc_simulation INTERFACE LINKER:--unresolved-symbols=ignore-all LINKER:-z,lazy)

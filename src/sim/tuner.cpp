@@ -112,8 +112,8 @@ class TuningSearch {
     std::vector<float> llrs(frames * code_.sent());
     transmitter_->transmit(transmitter_->channel_point(ebn0_db), 0, frames, llrs.data());
     median_llr_ = median_magnitude(std::move(llrs));
-    best_.resolution = tried_.empty() ? finest_resolution()
-                                      : std::min(best_.resolution, finest_resolution());
+    best_.resolution =
+        tried_.empty() ? finest_resolution() : std::min(best_.resolution, finest_resolution());
   }
 
   /// Nothing if `has_lost` says so of the costs so far.

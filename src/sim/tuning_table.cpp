@@ -39,7 +39,8 @@ std::string tuning_table(std::span<const Code> codes, int threads, double effort
     rows[job / columns].at(job % columns) = tune(code, options, 1, share * effort).tuning;
   });
   std::string text;
-  for (std::size_t row = 0; row < rows.size(); ++row) text += tuning_table_row(codes[row], rows[row]);
+  for (std::size_t row = 0; row < rows.size(); ++row)
+    text += tuning_table_row(codes[row], rows[row]);
   return text;
 }
 

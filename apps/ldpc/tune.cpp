@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "commands.hpp"
+#include "common/code_options.hpp"
+#include "common/output_file.hpp"
+#include "sim/threshold.hpp"
+#include "sim/tuner.hpp"
+
+namespace ldpc::app {
+namespace {
+
+struct TuneSettings {
+  CodeArgument code;
+  DecoderOptions options;
+  int threads = 0;
+  double effort = 1;
+  bool table = false;
+  /// The options that choose a decoder, which a table has no use for.
+  std::vector<Option> choices;
+};
+
+void print_table(const TuneSettings& settings) {
+  if (std::ranges::any_of(settings.choices, &Option::given)) {
+    throw InputError("--table tunes every rule and arithmetic, so it takes no decoder option");
+  }
+  const bool whole = settings.code.text.empty();
+  const std::vector<Code> codes =
+      whole ? sim::tuning_table_codes() : std::vector{settings.code.load()};
+  const std::string rows = sim::tuning_table(codes, settings.threads, settings.effort);
+  OutputFile("-").write(whole ? tuning_table_heading() + rows : rows);
+}
+
+void print_flags(const TuneSettings& settings) {
+  if (settings.code.text.empty()) throw InputError("give a CODE, or --table");
+  const Code code = settings.code.load();
+  const Plan shipped = make_plan(code, settings.options);
+  const auto [tuning, step] = sim::tune(code, settings.options, settings.threads, settings.effort);
+  DecoderOptions tuned = settings.options;
+  tuned.scale = tuning.scale;
+  std::string flags = fmt::format("--scale {}", tuning.scale);
+  if (tuned.arithmetic != Arithmetic::f32) {
+    tuned.llr_step = std::stof(fmt::format("{:.3g}", step));
+    tuned.offset = static_cast<float>(tuning.offset) * *tuned.llr_step;
+    flags += fmt::format(" --offset {:.4g} --llr-step {}", *tuned.offset, *tuned.llr_step);
+  }
+  OutputFile("-").write(flags + '\n');
+
+  const auto required = [&](const Plan& plan) {
+    return sim::required_ebn0_db(plan, {.backend = "cpu", .threads = settings.threads}, 1e-2, 50);
+  };
+  fmt::print(stderr, "1% of frames fail at {:.2f} dB Eb/N0 with these, and {:.2f} dB by default\n",
+             required(make_plan(code, tuned)), required(shipped));
+}
+
+}  // namespace
+
+void add_tune(Command program) {
+  Command command =
+      program.subcommand("tune", "Find a code's best scale, offset and LLR step by simulation");
+  auto& settings = command.state<TuneSettings>();
+  settings.code.add_to(command, false);
+  DecoderOptions& options = settings.options;
+  settings.choices = {
+      command.option("--rule", options.rule, "Check-node rule (default: min-sum)"),
+      command.option("--best", options.best, "Magnitudes that n-best keeps (default: 3)"),
+      command.option("--arithmetic", options.arithmetic, "Number format (default: i16)"),
+      command.option("--schedule", options.schedule, "Order of the updates (default: layered)"),
+      command.option("--iterations", options.iterations, "Most iterations (default: 25)")};
+  command.option("--effort", settings.effort, "Multiplies the frames simulated (default: 1)");
+  command.option("--threads", settings.threads, "CPU threads; 0 means all cores (default: 0)");
+  command.flag("--table", settings.table,
+               "Print the table of defaults, codes/tuning.txt, or the CODE's row of it");
+  command.on_run([&settings] { settings.table ? print_table(settings) : print_flags(settings); });
+}
+
+}  // namespace ldpc::app

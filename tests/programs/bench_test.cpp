@@ -1,0 +1,53 @@
+#include "programs/shell.hpp"
+
+namespace ldpc::test {
+namespace {
+
+using Bench = Shell;
+
+double json_number(const std::string& json, const std::string& key) {
+  const std::size_t at = json.find('"' + key + "\": ");
+  EXPECT_NE(at, std::string::npos) << key << " is not in " << json;
+  return std::stod(json.substr(at + key.size() + 4));
+}
+
+TEST_F(Bench, FiguresFollowFromTheTimeOfACall) {
+  const std::string json = output_of(
+      "ldpc_bench decode wifi:648:1/2 --backend cpu --batch 300 --iterations 7 --no-early-stop "
+      "--seconds 0.01 --json");
+  EXPECT_TRUE(json.starts_with('{'));
+  EXPECT_CONTAINS(json, R"("code": "wifi:648:1/2")");
+  const double frames_per_second = 300 / (1e-6 * json_number(json, "latency_us"));
+  EXPECT_NEAR(json_number(json, "info_bits_per_s") / frames_per_second, 324, 1e-6);
+  EXPECT_NEAR(json_number(json, "edge_updates_per_s") / frames_per_second, 7 * 2376, 1e-6);
+  EXPECT_EQ(json_number(json, "frames"), 300);
+}
+
+TEST_F(Bench, OutputIsCheckedInEachFormat) {
+  for (const std::string format : {"i8", "f16", "f32"}) {
+    const std::string bench =
+        "ldpc_bench decode ft8 --backend cpu --batch 600 --seconds 0.01 --json --llr-format " +
+        format;
+    const std::string easy = output_of(bench + " --ebn0 7");
+    EXPECT_EQ(json_number(easy, "frame_errors"), 0);
+    EXPECT_LT(json_number(easy, "mean_iterations"), 2);
+    EXPECT_EQ(json_number(output_of(bench + " --ebn0 -9"), "frame_errors"), 600);
+  }
+}
+
+TEST_F(Bench, SweepAndSuiteTakeFilters) {
+  EXPECT_EQ(output_of("ldpc_bench sweep WIFI:648 --backend cpu --seconds 0.001 --json | "
+                      "grep -c '\"code\": \"wifi:648'"),
+            "4\n");
+  const std::string json =
+      output_of("ldpc_bench suite cpu/nr:bg2:z64 --backend cpu --seconds 0.01 --json");
+  EXPECT_TRUE(json.starts_with('['));
+  EXPECT_CONTAINS(json, R"("row": "cpu/nr:bg2:z64/i16")");
+  EXPECT_EQ(json_number(json, "frame_errors"), 0);
+  expect_error("ldpc_bench suite nothing --backend cpu", "no row");
+  expect_error("ldpc_bench decode ft8 --backend cpu --memory device", "needs a CUDA or OpenCL");
+  expect_error("ldpc_bench decode ft8 --backend cpu --batch 1e12", "8 GiB");
+}
+
+}  // namespace
+}  // namespace ldpc::test

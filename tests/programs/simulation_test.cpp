@@ -1,0 +1,162 @@
+#include "programs/shell.hpp"
+
+namespace ldpc::test {
+namespace {
+
+class Sim : public Shell {
+ protected:
+  [[nodiscard]] bool has_program(const std::string& name) const {
+    return run("command -v " + name).status == 0;
+  }
+};
+
+TEST_F(Sim, CsvHasARowForEachPoint) {
+  const std::string run = "ldpc_sim ft8 --backend cpu --min-errors 0 --max-frames 500 --csv - ";
+  const std::string range = output_of(run + "--ebn0 1:0.1:1.2");
+  EXPECT_EQ(range, output_of(run + "--ebn0 '1, 1.1,1.2'"));
+  EXPECT_EQ(output_of(run + "--ebn0 -20,20 | cut -d, -f1,3,4,7-9"),
+            "ebn0_db,frames,frame_errors,fer,fer_low,fer_high\n"
+            "-20,500,500,1,0.99264939,1\n"
+            "20,500,0,0,0,0.00735061005\n");
+  // A point is the same alone as in a sweep.
+  EXPECT_CONTAINS(range, output_of(run + "--ebn0 1.1 | tail -1"));
+  EXPECT_EQ(output_of(run + "--channel bec --p 0,1 | cut -d, -f1,3"),
+            "p,frame_errors\n0,0\n1,500\n");
+}
+
+TEST_F(Sim, JsonRecordsTheSettingsAndAPipeGetsNoProgress) {
+  const Outcome outcome =
+      run("ldpc_sim nr:k100:e300 --backend cpu --esn0 30 --modulation 16qam --channel rayleigh "
+          "--seed 7 --max-seconds 0.4 --json -");
+  for (const char* text : {R"("seed": 7)", R"("modulation": "16qam")", R"("format_version": 1)",
+                           R"("device": "host")", R"("version": ")" LDPC_VERSION}) {
+    EXPECT_CONTAINS(outcome.out, text);
+  }
+  EXPECT_EQ(outcome.err, "");
+}
+
+TEST_F(Sim, FailedFramesReplayWithDecode) {
+  output_of(
+      "ldpc_sim wifi:648:1/2 --backend cpu --ebn0 1 --min-errors 20 --csv run.csv "
+      "--save-failures failed.f32 --save-messages sent.bin\n"
+      "ldpc decode wifi:648:1/2 -i failed.f32 -o decoded.bin");
+  const std::string sent = read("sent.bin");
+  const std::string decoded = read("decoded.bin");
+  ASSERT_EQ(sent.size(), 20U * 41);
+  ASSERT_EQ(decoded.size(), sent.size());
+  int wrong = 0;
+  for (std::size_t byte = 0; byte < sent.size(); ++byte) {
+    wrong += __builtin_popcount((sent[byte] ^ decoded[byte]) & 0xff);
+  }
+  EXPECT_EQ(output_of("tail -1 run.csv | cut -d, -f5"), std::to_string(wrong) + '\n');
+}
+
+TEST_F(Sim, AKilledRunResumesToTheSameCounts) {
+  output_of(R"(
+    sim='ldpc_sim ft8 --backend cpu --ebn0 1,3 --min-errors 400'
+    $sim --csv whole.csv
+    $sim --backend reference --batch 10 --threads 1 --resume state.json --csv cut.csv &
+    until [ -s state.json ]; do sleep 0.01; done
+    sleep 0.6; kill -KILL $!; wait $! || true
+    cp state.json killed.json
+    $sim --resume state.json --csv resumed.csv)");
+  EXPECT_EQ(read("cut.csv"), "") << "the run ended before it was killed";
+  EXPECT_EQ(read("resumed.csv"), read("whole.csv"));
+  EXPECT_CONTAINS(read("killed.json"), "\"frame_errors\"");
+}
+
+TEST_F(Sim, AnInterruptKeepsTheCounts) {
+  const Outcome outcome = run(R"(
+    ldpc_sim ft8 --backend cpu --ebn0 30 --max-seconds 50 --resume state.json --csv cut.csv &
+    until [ -s state.json ]; do sleep 0.01; done
+    kill -INT $!; wait $!)");
+  EXPECT_EQ(outcome.status, 130);
+  const std::string frames = output_of("tail -1 cut.csv | cut -d, -f3 | tr -d '\\n'");
+  EXPECT_GT(std::stoull(frames), 0U);
+  EXPECT_CONTAINS(read("state.json"), "\"frames\": " + frames + ',');
+}
+
+TEST_F(Sim, ACheckpointKeepsToItsSettings) {
+  const std::string sim = "ldpc_sim ft8 --backend cpu --ebn0 2 --csv - ";
+  output_of(sim + "--resume state.json --min-errors 20");
+  const std::string saved = read("state.json");
+  expect_error(sim + "--resume state.json --seed 2", "seed was 1, and is now 2");
+  expect_error(sim + "--resume state.json --iterations 5", "iterations was 25");
+  expect_error(sim + "--resume state.json --min-errors 10", "not lowered");
+  expect_error("ldpc_sim ccsds:tc128 --ebn0 2 --resume state.json", "other settings");
+  EXPECT_EQ(read("state.json"), saved);
+  write("cut.json", saved.substr(0, saved.size() / 2));
+  expect_error(sim + "--resume cut.json", "damaged");
+  expect_error(R"(sed 's/"format_version": 1/"format_version": 2/' state.json >new.json; )" + sim +
+                   "--resume new.json",
+               "format version 2");
+  EXPECT_EQ(output_of(sim + "--resume state.json"), output_of(sim));
+}
+
+TEST_F(Sim, TwoRanksCountAsOneDoes) {
+  if (!has_program("mpirun") || run("ldd $PROGRAMS/ldpc_sim | grep libmpi").status != 0) {
+    GTEST_SKIP() << "no MPI";
+  }
+  output_of(R"(
+    sim='ldpc_sim ft8 --backend cpu --ebn0 1,3,9 --max-frames 20001 --batch 300'
+    $sim --csv one.csv --save-failures one.f32
+    mpirun --allow-run-as-root --oversubscribe --mca btl self,vader -n 2 \
+      $sim --csv two.csv --save-failures two.f32 --json two.json)");
+  EXPECT_EQ(read("two.csv"), read("one.csv"));
+  EXPECT_TRUE(read("two.f32") == read("one.f32"));
+  EXPECT_CONTAINS(read("two.json"), R"("ranks": 2)");
+}
+
+TEST_F(Sim, PlotsOverlayRunsAndOtherCurves) {
+  if (!has_program("gnuplot")) GTEST_SKIP() << "no gnuplot";
+  write("it's `a_b`.csv",
+        "\xef\xbb\xbf"
+        "EbN0_dB;FER\r\n1,5;0,25\r\n2;1e-2\r\n");
+  output_of(R"(
+    ldpc_sim ft8 --backend cpu --ebn0 1,2,12 --max-frames 999 --csv run.csv --plot run.png
+    ldpc_sim plot *.csv --title '`date` $x @y' -o both.svg)");
+  EXPECT_EQ(read("run.png").substr(1, 3), "PNG");
+  for (const char* text : {"it's `a_b`", "`date` $x @y", "run", "upper bound"}) {
+    EXPECT_CONTAINS(read("both.svg"), text);
+  }
+  write("bad.csv", "ebn0_db,fer\n1,0.1\n2,many\n");
+  expect_error("ldpc_sim plot bad.csv", "bad.csv, line 3");
+  expect_error("ldpc_sim ft8 --ebn0 1 --plot curve.gif", ".svg or .png");
+  expect_error("PATH=$PROGRAMS ldpc_sim ft8 --ebn0 1 --plot curve.svg", "need gnuplot");
+}
+
+TEST_F(Sim, BadUsageIsNamed) {
+  for (const auto& [flags, cause] : {std::pair{"", "--ebn0"},
+                                     {"--ebn0 1:0:2", "step"},
+                                     {"--ebn0 2:1:1", "step"},
+                                     {"--ebn0 1:2", "first:step:last"},
+                                     {"--ebn0 0:1e-9:9", "at most 10000"},
+                                     {"--ebn0 nan", "from -100 to 100"},
+                                     {"--ebn0 1 --esn0 1", "only one"},
+                                     {"--p 0.1", "Eb/N0"},
+                                     {"--channel bsc --p 1.5", "from 0 to 1"},
+                                     {"--channel bsc --p 0.1 --modulation qpsk", "no modulation"},
+                                     {"--ebn0 1 --min-errors 0", "frames or seconds"},
+                                     {"--ebn0 1 --max-frames -1", "--max-frames"},
+                                     {"--ebn0 1 --threads 100000", "threads"},
+                                     {"--ebn0 1 --csv a --json ./a", "named twice"},
+                                     {"--ebn0 1 --csv missing/a.csv", "missing/a.csv"}}) {
+    expect_error(std::string("ldpc_sim ft8 ") + flags, cause);
+  }
+}
+
+TEST_F(Sim, TuneGivesFlagsThatBeatPlainMinSum) {
+  const auto errors = [&](const std::string& flags) {
+    return std::stoi(output_of(
+        "ldpc_sim wifi:648:1/2 --backend cpu --ebn0 1.75 --min-errors 0 --max-frames 2000 " +
+        flags + " --csv - | tail -1 | cut -d, -f4"));
+  };
+  EXPECT_LT(2 * errors("$(ldpc tune wifi:648:1/2 --effort 0.1)"), errors("--scale 1"));
+  expect_error("ldpc tune ft8 --rule sum-product", "nothing to tune");
+  expect_error("ldpc tune ft8 --effort 0", "effort");
+  expect_error("ldpc tune --table --iterations 5", "no decoder option");
+  expect_error("ldpc tune", "CODE");
+}
+
+}  // namespace
+}  // namespace ldpc::test

@@ -1,0 +1,1 @@
+ldpc_add_test(sim ldpc_simulation)

@@ -1,0 +1,128 @@
+#include "plan/tuning.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "ldpc/ldpc.hpp"
+#include "plan/names.hpp"
+#include "sim/chain.hpp"
+#include "sim/threshold.hpp"
+#include "sim/tuner.hpp"
+#include "support/embedded.hpp"
+#include "support/test_data.hpp"
+
+namespace ldpc::sim {
+namespace {
+
+TuningColumns shipped_columns(const Code& code) {
+  TuningColumns columns;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    const auto [rule, arithmetic] = tuned_decoders.at(column);
+    columns.at(column) = default_tuning(code, rule, arithmetic);
+  }
+  return columns;
+}
+
+TEST(Tuning, EachCodeOfTheTableTakesItsOwnRow) {
+  std::string table = tuning_table_heading();
+  for (const Code& code : tuning_table_codes()) {
+    table += tuning_table_row(code, shipped_columns(code));
+  }
+  EXPECT_EQ(table, embedded_file("codes/tuning.txt"));
+}
+
+TEST(Tuning, AStandardMatrixIsTunedAlikeWithoutItsName) {
+  for (const char* name : {"nr:bg2:z16", "wimax:576:3/4b", "ft8"}) {
+    const Code named = Code::named(name);
+    EXPECT_EQ(tuning_table_row(named, shipped_columns(Code::from_rows(named.n(), named.rows()))),
+              tuning_table_row(named, shipped_columns(named)));
+  }
+}
+
+TEST(Tuning, TheSearchFindsWhatHeavyRowsNeed) {
+  // It starts from 0.78. This code is known to need 0.5 to 0.625.
+  const TuningResult result =
+      tune(Code::named("10gbase-t"), {.arithmetic = Arithmetic::f32}, 0, 0.3);
+  EXPECT_NEAR(result.tuning.scale, 0.56, 0.1);
+}
+
+TEST(Tuning, RightFramesConvergeAboveTheWaterfall) {
+  struct Case {
+    const char* code;
+    link::Modulation modulation;
+    double ebn0_db;
+  };
+  using link::Modulation;
+  for (const auto& [name, modulation, ebn0_db] : {Case{"nr:bg1:z384", Modulation::bpsk, 1.4},
+                                                  {"nr:bg1:z128", Modulation::qam256, 7.5},
+                                                  {"nr:bg2:z64", Modulation::bpsk, 1.6},
+                                                  {"dvbs2:16200:1/2", Modulation::bpsk, 1.7}}) {
+    const Code code = Code::named(name);
+    const auto transmitter =
+        std::make_shared<Transmitter>(code, LinkSettings{.modulation = modulation});
+    for (const auto& [rule, arithmetic] : tuned_decoders) {
+      const auto chain = make_host_chain(make_plan(code, {.rule = rule, .arithmetic = arithmetic}),
+                                         {.threads = 0}, transmitter);
+      chain->run(transmitter->channel_point(ebn0_db), 0, 100);
+      EXPECT_GE(std::ranges::count(chain->outcomes().status, true, &FrameStatus::converged), 99)
+          << name << ' ' << name_of(rule) << ' ' << name_of(arithmetic);
+    }
+  }
+}
+
+TEST(Tuning, DefaultsReachTheirCodingGain) {
+  // The targets, and the 0.04 dB that so few errors leave open.
+  const auto required = [](Rule rule) {
+    return required_ebn0_db(make_plan(Code::named("nr:bg2:z64"), {.rule = rule, .iterations = 10}),
+                            {.backend = "cpu", .threads = 0}, 1e-2, 60);
+  };
+  EXPECT_LT(required(Rule::min_sum), 1.15 + 0.04);
+  EXPECT_LT(required(Rule::n_best), 0.87 + 0.04);
+}
+
+std::size_t recovered_frames(const std::string& capture, const Code& code,
+                             const DecoderOptions& options) {
+  const auto stem = (test::data_folder() / "captures" / capture).string();
+  std::vector<float> llrs(std::filesystem::file_size(stem + ".f32") / sizeof(float));
+  std::ifstream(stem + ".f32", std::ios::binary)
+      .read(reinterpret_cast<char*>(llrs.data()), std::ssize(llrs) * 4);
+  std::vector<FrameStatus> status(llrs.size() / code.sent());
+  const std::size_t bytes = packed_size(code.k());
+  std::vector<std::uint8_t> decoded(status.size() * bytes);
+  Decoder(code, options, {.backend = "cpu"}).decode(llrs, decoded, status);
+
+  std::ifstream answers(stem + ".tsv");
+  std::string line;
+  std::getline(answers, line);
+  std::size_t recovered = 0;
+  for (std::size_t frame = 0; std::getline(answers, line); ++frame) {
+    std::string hex;
+    std::istringstream(line) >> hex >> hex;
+    bool right = hex != "-" && status.at(frame).converged;
+    for (std::size_t byte = 0; right && byte < bytes; ++byte) {
+      right = std::stoi(hex.substr(2 * byte, 2), nullptr, 16) == decoded[frame * bytes + byte];
+    }
+    recovered += right ? 1 : 0;
+  }
+  return recovered;
+}
+
+TEST(Tuning, DefaultsRecoverTheRadioCaptures) {
+  SKIP_WITHOUT_TEST_DATA();
+  const auto folder = test::data_folder() / "captures";
+  const Code voice = Code::load(folder / "freedv700d_224_112.alist");
+  const Code data = Code::load(folder / "datac1_8192_4096.alist");
+  for (const auto& [rule, arithmetic] : tuned_decoders) {
+    SCOPED_TRACE(std::string(name_of(rule)) + ' ' + std::string(name_of(arithmetic)));
+    const DecoderOptions options{.rule = rule, .arithmetic = arithmetic};
+    EXPECT_GE(recovered_frames("ft8", Code::named("ft8"), options), 956U);
+    EXPECT_EQ(recovered_frames("freedv700d", voice, options), 216U);
+    EXPECT_EQ(recovered_frames("datac1", data, options), 9U);
+  }
+}
+
+}  // namespace
+}  // namespace ldpc::sim
