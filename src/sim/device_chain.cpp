@@ -19,8 +19,8 @@ struct Totals {
 std::size_t device_capacity(const gpu::Limits& limits, const Plan& plan,
                             const Execution& execution) {
   // Enough work to hide the launches, and the slowest frames at the end of a run.
-  constexpr std::size_t llrs_per_unit = 1 << 21;
-  constexpr std::size_t most_llrs = 1 << 28;
+  constexpr std::size_t llrs_per_unit = 1 << 22;
+  constexpr std::size_t most_llrs = 1 << 29;
   const std::size_t length = std::max(plan.code.sent(), plan.code.n());
   const std::size_t fitting = std::min(most_llrs, limits.largest_buffer / sizeof(float)) / length;
   const std::size_t wanted =
@@ -37,11 +37,12 @@ class DeviceChain final : public Chain {
       : capacity_(device_capacity(device->limits(), plan, execution)),
         message_bytes_(static_cast<std::uint32_t>(plan.output_bytes())),
         queue_(device->make_queue()),
-        transmitter_(*device, *queue_, transmitter),
+        transmitter_(*device, *queue_, transmitter, plan),
         decoder_(device, plan, execution),
         count_(device->compile(gpu::assemble("sim/count.h"), "count_errors")),
         messages_(uploaded(*device, *queue_, transmitter.messages())),
-        llrs_(device->allocate(capacity_ * plan.code.sent() * sizeof(float))),
+        llrs_(
+            device->allocate(capacity_ * plan.code.sent() * bytes_per_llr(transmitter_.format()))),
         decoded_(device->allocate(capacity_ * message_bytes_)),
         status_(device->allocate(capacity_ * sizeof(FrameStatus))),
         bit_errors_(device->allocate(capacity_ * sizeof(std::uint32_t))),
@@ -53,8 +54,7 @@ class DeviceChain final : public Chain {
   Counts run(const ChannelPoint& point, std::uint64_t first_frame, std::size_t frames) override {
     frames_ = frames;
     transmitter_.enqueue(*queue_, point, first_frame, frames, llrs_);
-    decoder_.enqueue(*queue_,
-                     {.llrs = llrs_, .frames = frames, .output = decoded_, .status = status_});
+    decoder_.enqueue(*queue_, {transmitter_.format(), llrs_, frames, decoded_, status_});
     enqueue_count(point, first_frame);
     Totals totals{};
     queue_->download(&totals, totals_, sizeof(totals));

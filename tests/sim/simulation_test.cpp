@@ -6,8 +6,8 @@
 #include <bit>
 
 #include "ldpc/ldpc.hpp"
-#include "plan/names.hpp"
 #include "sim/transmitter.hpp"
+#include "support/backends.hpp"
 
 namespace ldpc::sim {
 namespace {
@@ -73,30 +73,43 @@ TEST(Simulation, CountsIgnoreThreadsBatchAndBackEnd) {
   EXPECT_NE(simulated("wifi:648:1/2", settings, 1.5).counts, counts);
 }
 
-class DeviceChain : public testing::TestWithParam<const char*> {};
-
-TEST_P(DeviceChain, CountsAsTheHostDoes) {
-  const std::string backend = GetParam();
-  if (std::ranges::none_of(devices(), [&](const DeviceInfo& device) {
-        return device.available && device.backend.starts_with(backend);
-      })) {
-    GTEST_SKIP() << "no " << backend << " device";
+class OnDevice : public testing::TestWithParam<test::TestBackend> {
+ protected:
+  void SetUp() override {
+    if (GetParam().name.empty()) GTEST_SKIP() << "no such device";
   }
-  using link::Modulation;
-  for (const auto& [link, value] : {std::pair<LinkSettings, double>{{}, 2},
-                                    {{.channel = Channel::bsc, .axis = Axis::p}, 0.07},
-                                    {{Channel::rayleigh, Modulation::psk8}, 5},
-                                    {{Channel::awgn, Modulation::qam256}, 7}}) {
-    const Settings settings{.link = link, .limits = {.min_errors = 40}, .kept_failures = 40};
-    const Point host = simulated("ft8", settings, value);
-    const Point device = simulated("ft8", settings, value, {.backend = backend, .batch = 61});
-    EXPECT_EQ(device.counts, host.counts) << name_of(link.modulation);
+
+  static void expect_host_counts(const char* code, const LinkSettings& link, double value,
+                                 const DecoderOptions& options = {}) {
+    const Settings settings{link, {.min_errors = 20, .max_frames = 300}, 20};
+    const Point host = simulated(code, settings, value, {.backend = "cpu"}, options);
+    const Point device =
+        simulated(code, settings, value, {.backend = GetParam().name, .batch = 31}, options);
+    EXPECT_GT(host.counts.frame_errors, 0U) << code << ' ' << value;
+    EXPECT_EQ(device.counts, host.counts) << code << ' ' << value;
     EXPECT_EQ(device.failed_frames, host.failed_frames);
   }
+};
+using SlowOnDevice = OnDevice;
+
+TEST_P(OnDevice, CountsAsTheHostDoes) { expect_host_counts("wifi:1296:1/2", {}, 1); }
+
+TEST_P(SlowOnDevice, CountsAsTheHostDoesOnEveryKindOfLink) {
+  using link::Modulation;
+  expect_host_counts("ft8", {.channel = Channel::bsc, .axis = Axis::p}, 0.08);
+  expect_host_counts("ft8", {.channel = Channel::bec, .axis = Axis::p}, 0.4);
+  expect_host_counts("ft8", {Channel::rayleigh, Modulation::psk8}, 4);
+  expect_host_counts("ft8", {Channel::awgn, Modulation::qam256}, 6, {.llr_step = 0.3F});
+  expect_host_counts("ft8", {Channel::awgn, Modulation::apsk32}, 4,
+                     {.arithmetic = Arithmetic::f32});
+  expect_host_counts("ft8", {}, 1, {.retry = Rule::n_best});
+  expect_host_counts("nr:k40:e900", {}, 0);
+  expect_host_counts("ccsds:c2:8160", {}, 3.4, {.iterations = 5});
 }
 
-INSTANTIATE_TEST_SUITE_P(, DeviceChain, testing::Values("cuda", "opencl"),
-                         [](const auto& test) { return test.param; });
+const auto backend_label = [](const auto& test) { return test.param.label; };
+INSTANTIATE_TEST_SUITE_P(, OnDevice, testing::ValuesIn(test::gpu_backends()), backend_label);
+INSTANTIATE_TEST_SUITE_P(, SlowOnDevice, testing::ValuesIn(test::gpu_backends()), backend_label);
 
 TEST(Simulation, StopsAtEachLimit) {
   EXPECT_EQ(simulated("ft8", {.limits = {.min_errors = 0, .max_frames = 1234}}, 0).counts.frames,
