@@ -19,6 +19,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # A fused multiply-add would change the bits of f32 from one machine to the next.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow $<$<BOOL:${LDPC_WERROR}>:-Werror>)
+# In a unity build GCC takes each source for a header, and objects to its private types.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
 # Sets `variable` to the C++ sources directly in the given folders.
 function(ldpc_sources variable)

@@ -31,7 +31,7 @@ use_library_in() {
 run_consumer() {
   cp "$SOURCE"/tests/package/consumer/CMakeLists.txt "$SOURCE"/examples/decode.{c,cpp} .
   cmake -S . -B consumer --log-level=WARNING "$@"
-  cmake --build consumer
+  cmake --build consumer --parallel "$(nproc)"
   local program
   for program in consumer/decode_*; do "$program"; done
 }
