@@ -72,7 +72,12 @@ void add_tune(Command program) {
   command.option("--threads", settings.threads, "CPU threads; 0 means all cores (default: 0)");
   command.flag("--table", settings.table,
                "Print the table of defaults, codes/tuning.txt, or the CODE's row of it");
-  command.on_run([&settings] { settings.table ? print_table(settings) : print_flags(settings); });
+  command.on_run([&settings] {
+    if (settings.threads < 0 || settings.threads > 4096) {
+      throw InputError(fmt::format("threads must be from 0 to 4096, not {}", settings.threads));
+    }
+    settings.table ? print_table(settings) : print_flags(settings);
+  });
 }
 
 }  // namespace ldpc::app

@@ -72,11 +72,14 @@ Simulation::Simulation(const Plan& plan, const Execution& execution, const Setti
   }
   transmitter_ = std::make_shared<Transmitter>(plan.code, settings.link);
   if (auto device = select_device(plan, execution)) {
-    device_ = device->limits().name;
-    chain_ = make_device_chain(std::move(device), plan, execution, *transmitter_);
-  } else {
-    chain_ = make_host_chain(plan, execution, transmitter_);
+    try {
+      chain_ = make_device_chain(device, plan, execution, *transmitter_);
+      device_ = device->limits().name;
+    } catch (const BackendError&) {
+      if (execution.backend != "auto") throw;
+    }
   }
+  if (!chain_) chain_ = make_host_chain(plan, execution, transmitter_);
 }
 
 Simulation::~Simulation() = default;

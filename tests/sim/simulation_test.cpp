@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "api/backends.hpp"
 #include "ldpc/ldpc.hpp"
+#include "sim/device_transmitter.hpp"
 #include "sim/transmitter.hpp"
 #include "support/backends.hpp"
 
@@ -73,38 +75,62 @@ TEST(Simulation, CountsIgnoreThreadsBatchAndBackEnd) {
   EXPECT_NE(simulated("wifi:648:1/2", settings, 1.5).counts, counts);
 }
 
+void expect_host_counts(const std::string& backend, const char* code, const LinkSettings& link,
+                        double value, const DecoderOptions& options = {}) {
+  const Settings settings{link, {.min_errors = 20, .max_frames = 300}, 20};
+  const Point host = simulated(code, settings, value, {.backend = "cpu"}, options);
+  const Point device = simulated(code, settings, value, {.backend = backend, .batch = 31}, options);
+  EXPECT_GT(host.counts.frame_errors, 0U) << code << ' ' << value;
+  EXPECT_EQ(device.counts, host.counts) << code << ' ' << value;
+  EXPECT_EQ(device.failed_frames, host.failed_frames);
+}
+
 class OnDevice : public testing::TestWithParam<test::TestBackend> {
  protected:
   void SetUp() override {
     if (GetParam().name.empty()) GTEST_SKIP() << "no such device";
   }
-
-  static void expect_host_counts(const char* code, const LinkSettings& link, double value,
-                                 const DecoderOptions& options = {}) {
-    const Settings settings{link, {.min_errors = 20, .max_frames = 300}, 20};
-    const Point host = simulated(code, settings, value, {.backend = "cpu"}, options);
-    const Point device =
-        simulated(code, settings, value, {.backend = GetParam().name, .batch = 31}, options);
-    EXPECT_GT(host.counts.frame_errors, 0U) << code << ' ' << value;
-    EXPECT_EQ(device.counts, host.counts) << code << ' ' << value;
-    EXPECT_EQ(device.failed_frames, host.failed_frames);
-  }
 };
 using SlowOnDevice = OnDevice;
 
-TEST_P(OnDevice, CountsAsTheHostDoes) { expect_host_counts("wifi:1296:1/2", {}, 1); }
+TEST_P(OnDevice, MakesTheHostsLlrsBitForBit) {
+  constexpr std::size_t frames = 20;
+  constexpr std::uint64_t first_frame = (std::uint64_t{1} << 32) - 10;
+  const Plan plan = make_plan(Code::named("ft8"), {.arithmetic = Arithmetic::f32});
+  const auto device = select_device(plan, {.backend = GetParam().name});
+  const auto queue = device->make_queue();
+  for (const LinkSettings& link : {LinkSettings{}, {Channel::rayleigh, link::Modulation::apsk16}}) {
+    const Transmitter transmitter(plan.code, link);
+    const ChannelPoint point = transmitter.channel_point(3);
+    std::vector<float> wanted(frames * plan.code.sent());
+    transmitter.transmit(point, first_frame, frames, wanted.data());
+
+    std::vector<float> got(wanted.size());
+    const gpu::Buffer llrs = device->allocate(got.size() * sizeof(float));
+    DeviceTransmitter sender(*device, *queue, transmitter, plan);
+    sender.enqueue(*queue, point, first_frame, frames, llrs);
+    queue->download(got.data(), llrs, got.size() * sizeof(float));
+    queue->wait();
+    EXPECT_EQ(got, wanted);
+  }
+}
+
+TEST(Simulation, CudaRealOrEmulatedCountsAsTheHostDoes) {
+  expect_host_counts(test::gpu_backends().front().name, "wifi:1296:1/2", {}, 1);
+}
 
 TEST_P(SlowOnDevice, CountsAsTheHostDoesOnEveryKindOfLink) {
   using link::Modulation;
-  expect_host_counts("ft8", {.channel = Channel::bsc, .axis = Axis::p}, 0.08);
-  expect_host_counts("ft8", {.channel = Channel::bec, .axis = Axis::p}, 0.4);
-  expect_host_counts("ft8", {Channel::rayleigh, Modulation::psk8}, 4);
-  expect_host_counts("ft8", {Channel::awgn, Modulation::qam256}, 6, {.llr_step = 0.3F});
-  expect_host_counts("ft8", {Channel::awgn, Modulation::apsk32}, 4,
+  const std::string& name = GetParam().name;
+  expect_host_counts(name, "ft8", {.channel = Channel::bsc, .axis = Axis::p}, 0.08);
+  expect_host_counts(name, "ft8", {.channel = Channel::bec, .axis = Axis::p}, 0.4);
+  expect_host_counts(name, "ft8", {Channel::rayleigh, Modulation::psk8}, 4);
+  expect_host_counts(name, "ft8", {Channel::awgn, Modulation::qam256}, 6, {.llr_step = 0.3F});
+  expect_host_counts(name, "ft8", {Channel::awgn, Modulation::apsk32}, 4,
                      {.arithmetic = Arithmetic::f32});
-  expect_host_counts("ft8", {}, 1, {.retry = Rule::n_best});
-  expect_host_counts("nr:k40:e900", {}, 0);
-  expect_host_counts("ccsds:c2:8160", {}, 3.4, {.iterations = 5});
+  expect_host_counts(name, "ft8", {}, 1, {.retry = Rule::n_best});
+  expect_host_counts(name, "nr:k40:e900", {}, 0);
+  expect_host_counts(name, "ccsds:c2:8160", {}, 3.4, {.iterations = 5});
 }
 
 const auto backend_label = [](const auto& test) { return test.param.label; };
