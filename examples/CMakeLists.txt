@@ -13,3 +13,7 @@ foreach(example IN LISTS examples)
   add_test(NAME examples.${example} COMMAND ${target})
   set_tests_properties(examples.${example} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+add_test(NAME examples.device_memory.cpp.emulated COMMAND example_device_memory_cpp)
+set_tests_properties(examples.device_memory.cpp.emulated PROPERTIES ENVIRONMENT
+  "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/emulator;LDPC_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")

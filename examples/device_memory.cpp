@@ -74,7 +74,6 @@ int main() {
   cuda("cuMemFree_v2", device_bits);
   cuda("cuStreamDestroy_v2", stream);
   cuda("cuCtxPopCurrent_v2", &context);
-  cuda("cuDevicePrimaryCtxRelease_v2", device);
 
   std::printf("%zu frames decoded %s\n", frames, decoded == messages ? "correctly" : "wrongly");
   return decoded == messages ? 0 : 1;

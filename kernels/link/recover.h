@@ -14,9 +14,10 @@ typedef struct {
 } Transmission;
 
 INLINE float addend_at(Transmission* from, u32 index) {
-  const float value = from->format == FORMAT_I8    ? (float)((GLOBAL const i8*)from->llrs)[index]
-                      : from->format == FORMAT_F16 ? load_half((GLOBAL const u16*)from->llrs + index)
-                                                   : ((GLOBAL const float*)from->llrs)[index];
+  const float value = from->format == FORMAT_I8 ? (float)((GLOBAL const i8*)from->llrs)[index]
+                      : from->format == FORMAT_F16
+                          ? load_half((GLOBAL const u16*)from->llrs + index)
+                          : ((GLOBAL const float*)from->llrs)[index];
   from->had_nan |= is_nan(value);
   return bits_float(addend_bits(float_bits(value * from->factor)));
 }

@@ -51,8 +51,8 @@ struct Receiver::Impl {
     const Plan plan = make_plan(nr_code(nr_bg1, 384, nr_bg1.rows), options);
     byte_unit = plan.numbers.llr_step != 0 ? plan.numbers.llr_step : 1;
     auto device = select_device(plan, execution);
-    if (device && execution.backend != "auto") throw BackendError("5G slots need the cpu back end");
-    decoder = make_host_slot_decoder(options, execution);
+    decoder = device ? make_device_slot_decoder(std::move(device), options, execution.variant)
+                     : make_host_slot_decoder(options, execution);
   }
 
   Slot checked(std::span<const Reception> receptions) {

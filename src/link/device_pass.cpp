@@ -1,0 +1,115 @@
+#include "link/device_pass.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "gpu/source.hpp"
+
+namespace ldpc::nr {
+
+DevicePass::DevicePass(std::shared_ptr<gpu::Device> device, const DecoderOptions& options,
+                       Variant variant, Turn turn)
+    : device_(std::move(device)),
+      options_(options),
+      turn_(turn),
+      largest_{plan_for(nr_code(nr_bg1, 384, nr_bg1.rows)),
+               plan_for(nr_code(nr_bg2, 384, nr_bg2.rows))},
+      keeps_floats_(largest_.front().arithmetic == Arithmetic::f32),
+      decoder_(device_, largest_, variant),
+      recover_(device_->compile(
+          gpu::assemble("link/recover.h",
+                        keeps_floats_ ? "#define KEEPS_FLOATS 1\n" : "#define KEEPS_FLOATS 0\n"),
+          "recover")) {}
+
+void DevicePass::reserve(std::size_t blocks) {
+  jobs_.reserve(*device_, blocks);
+  frames_.reserve(*device_, blocks * SoftPool::cell_floats * (keeps_floats_ ? sizeof(float) : 1));
+  status_.reserve(*device_, blocks);
+  mixed_frames_.reserve(blocks);
+}
+
+void DevicePass::learn(const SlotEntry& entry) {
+  if (codes_.contains(entry.code_key())) return;
+  const Plan plan = plan_for(entry.code());
+  codes_[entry.code_key()] = {decoder_.add(plan), plan.numbers};
+}
+
+void DevicePass::enqueue(gpu::Queue& queue, const Slot& slot, std::span<const DeviceBlock> blocks,
+                         gpu::Pointer llrs, gpu::Pointer results) {
+  mixed_frames_.clear();
+  pages_.clear();
+  kernel::RecoveryJob* job = jobs_.on_host();
+  for (const DeviceBlock& block : blocks) {
+    const KnownCode& code = codes_.at(block.entry->code_key());
+    *job = job_for(block, code.numbers);
+    job->output = static_cast<std::uint32_t>(mixed_frames_.size() * SoftPool::cell_floats);
+    job->nan_flag =
+        static_cast<std::uint32_t>(slot.code_blocks * block_stride + block.index_in_slot());
+    mixed_frames_.push_back({code.table, job->output,
+                             static_cast<std::uint32_t>(block.index_in_slot() * block_stride)});
+    ++job;
+  }
+  jobs_.upload(queue, blocks.size());
+
+  // Blocks without HARQ go with the first page, and never touch it.
+  if (pages_.empty()) pages_.push_back(llrs);
+  const std::size_t threads =
+      std::min<std::size_t>(device_->limits().is_gpu ? 1024 : 64, recover_->max_threads());
+  for (std::uint32_t page = 0; page < pages_.size(); ++page) {
+    queue.launch(*recover_, {.blocks = blocks.size(), .threads = threads},
+                 {jobs_.on_device(), llrs, static_cast<std::uint32_t>(slot.format), slot.factor,
+                  page, pages_[page], frames_.on_device(), results});
+  }
+  decoder_.enqueue(queue, mixed_frames_, frames_.on_device(), results, status_.on_device());
+  status_.download(queue, blocks.size());
+}
+
+Plan DevicePass::plan_for(const Code& code) const {
+  Plan plan = make_plan(code, options_);
+  if (turn_ == Turn::retry) return *plan.retry;
+  plan.retry = nullptr;
+  return plan;
+}
+
+kernel::RecoveryJob DevicePass::job_for(const DeviceBlock& block, const Numbers& numbers) {
+  const SlotEntry& entry = *block.entry;
+  const Layout& layout = entry.layout;
+  kernel::RecoveryJob job = {};
+  job.input = block.input + layout.coded_start(block.number);
+  job.coded_bits = layout.coded_bits(block.number);
+  job.qm = layout.qm;
+  job.circle = layout.circle;
+  job.first_place = layout.first_place;
+  job.filler_start = layout.filler_start();
+  job.filler_end = layout.filler_end();
+  job.positions = layout.positions(entry.rows());
+  if (numbers.llr_step == 0) {
+    job.median_steps = static_cast<std::uint32_t>(numbers.median_steps);
+  } else {
+    job.gain = 1 / numbers.llr_step;
+  }
+  if (entry.soft == nullptr) return job;
+
+  const SoftPool::Cell& cell = entry.soft->on_device(block.number);
+  job.page = number_of(cell.page);
+  job.soft = cell.offset;
+  job.reach = entry.reach;
+  if (turn_ == Turn::first) {
+    job.keeps_sums = 1;
+    job.earlier_reach = entry.earlier_reach;
+  } else {
+    // The first pass has added this transmission.
+    job.coded_bits = 0;
+    job.earlier_reach = entry.reach;
+  }
+  return job;
+}
+
+std::uint32_t DevicePass::number_of(gpu::Pointer page) {
+  const auto number =
+      std::ranges::find(pages_, page.handle, &gpu::Pointer::handle) - pages_.begin();
+  if (number == std::ssize(pages_)) pages_.push_back(page);
+  return static_cast<std::uint32_t>(number);
+}
+
+}  // namespace ldpc::nr

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "gpu/mixed_decoder.hpp"
+#include "link/device_memory.hpp"
+#include "link/slot_decoder.hpp"
+#include "link/soft_bits.hpp"
+
+namespace ldpc::nr {
+
+/// A code block of a slot whose LLRs are on the device.
+struct DeviceBlock {
+  const SlotEntry* entry = nullptr;
+  /// Within the transport block.
+  std::uint32_t number = 0;
+  /// Where the transport block's LLRs start.
+  std::uint32_t input = 0;
+
+  [[nodiscard]] std::uint32_t index_in_slot() const { return entry->first_block + number; }
+};
+
+/// One try at some code blocks on a device: rate recovery, then one launch that decodes them all.
+class DevicePass {
+ public:
+  enum class Turn { first, retry };
+
+  /// Compiles all that the pass will ever need.
+  DevicePass(std::shared_ptr<gpu::Device> device, const DecoderOptions& options, Variant variant,
+             Turn turn);
+
+  /// Makes room for so many code blocks of the largest size.
+  void reserve(std::size_t blocks);
+  /// Builds the table of the entry's code, if it is new.
+  void learn(const SlotEntry& entry);
+
+  /// `results` gets the bits of each block at its place in the slot, and after those of the whole
+  /// slot a byte for each that tells of a NaN. Wait for the queue before the next call.
+  void enqueue(gpu::Queue& queue, const Slot& slot, std::span<const DeviceBlock> blocks,
+               gpu::Pointer llrs, gpu::Pointer results);
+  /// In the order of the blocks, once the queue has finished.
+  [[nodiscard]] const FrameStatus* status() const { return status_.on_host(); }
+
+ private:
+  struct KnownCode {
+    std::uint32_t table = 0;
+    Numbers numbers;
+  };
+
+  [[nodiscard]] Plan plan_for(const Code& code) const;
+  [[nodiscard]] kernel::RecoveryJob job_for(const DeviceBlock& block, const Numbers& numbers);
+  std::uint32_t number_of(gpu::Pointer page);
+
+  std::shared_ptr<gpu::Device> device_;
+  DecoderOptions options_;
+  Turn turn_;
+  std::vector<Plan> largest_;
+  bool keeps_floats_;
+  gpu::MixedDecoder decoder_;
+  std::unique_ptr<gpu::Kernel> recover_;
+  std::unordered_map<std::uint32_t, KnownCode> codes_;
+
+  link::Mirrored<kernel::RecoveryJob> jobs_;
+  link::Growing frames_;
+  link::Mirrored<FrameStatus> status_;
+  std::vector<gpu::MixedFrame> mixed_frames_;
+  std::vector<gpu::Pointer> pages_;
+};
+
+}  // namespace ldpc::nr
