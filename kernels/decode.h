@@ -54,7 +54,11 @@ decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT l
   const bool early_stop = KNOWS_STATUS && job.early_stop;
   if (THREAD_INDEX == 0) shared[0] = 0;
 
-  while (group.index < groups) {
+  if (group.index >= groups) return;
+
+  // Few barriers are conditional, since compilers for CPUs copy the code that follows each such
+  // one.
+  do {
     if (MIXES_CODES) {
       group.table = table + tickets[group.index * GROUP_FRAMES].table;
       group.job.constants = header_of(&group)->constants;
@@ -69,25 +73,19 @@ decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT l
     const u32 frames_left = job.frames - group.index * GROUP_FRAMES;
     u32 active = ~0u >> (32 - (frames_left < GROUP_FRAMES ? frames_left : GROUP_FRAMES));
     u32 iteration = 0;
+    u32 stop = early_stop ? 0 : job.iterations;
     u32 next_group;
-    for (;;) {
-      const u32 stop = early_stop ? iteration + 1 : job.iterations;
-      if (early_stop || iteration == stop) {
-        const bool tests = early_stop || (KNOWS_STATUS && status);
-        const u32 failing = tests ? find_failing(&decoder, &group, active) : 0;
-        const u32 finished = iteration == job.iterations ? active : active & ~failing;
-        if (finished) {
-          write_results(&group, finished, failing, iteration, output, status);
-          next_group = shared[NEXT_GROUP];
-          BARRIER();
-          active &= ~finished;
-          if (!active) break;
-        }
-      }
-      NO_UNROLL do { iterate(&decoder, &group, iteration == 0); }
-      while (++iteration < stop)
-        ;
-    }
+    do {
+      NO_UNROLL for (; iteration < stop; ++iteration) iterate(&decoder, &group, iteration == 0);
+      const u32 failing =
+          KNOWS_STATUS ? find_failing(&decoder, &group, early_stop || status ? active : 0) : 0;
+      const u32 finished = iteration == job.iterations ? active : active & ~failing;
+      write_results(&group, finished, failing, iteration, output, status);
+      next_group = shared[NEXT_GROUP];
+      BARRIER();
+      active &= ~finished;
+      ++stop;
+    } while (active);
     group.index = next_group;
-  }
+  } while (group.index < groups);
 }

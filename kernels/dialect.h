@@ -17,6 +17,7 @@ typedef ulong u64;
 #define FIXED_KERNEL(threads, blocks) \
   __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
 #define INLINE static inline __attribute__((always_inline))
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
 // Qualifiers of pointers, and of a constant table at file scope.
 #define GLOBAL __global
 #define SHARED __local
@@ -57,6 +58,7 @@ typedef unsigned long long u64;
 #define KERNEL extern "C" __global__ void
 #define FIXED_KERNEL(threads, blocks) KERNEL __launch_bounds__(threads, blocks)
 #define INLINE static __device__ __forceinline__
+#define ALIGNED(bytes) __align__(bytes)
 #define GLOBAL
 #define SHARED
 #define CONSTANT static __device__ const

@@ -69,10 +69,11 @@ INLINE Word read_input(const Group* group, const PackInput* input, int first, in
     first = (int)group->table[first + index];
     offset = 0;
   }
-  if (first < 0) return first == SOURCE_SHORTENED ? limit : 0;
+  // With no branch, the loads of several calls can be in flight together.
   InputValue values[FRAMES_PER_WORD];
-  FOR_EACH_FRAME(frame) values[frame] = (input->frames[frame] + offset)[first];
-  return word_min_sign(word_of_inputs(values), limit);
+  FOR_EACH_FRAME(frame) values[frame] = (input->frames[frame] + offset)[first < 0 ? 0 : first];
+  const Word clipped = word_min_sign(word_of_inputs(values), limit);
+  return first >= 0 ? clipped : first == SOURCE_SHORTENED ? limit : 0;
 }
 
 // Returns the frames for which any thread's `worst` is not above zero, after a barrier. The votes

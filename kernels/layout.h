@@ -116,10 +116,8 @@ typedef struct {
   u32 column_sources;
   u32 iteration_segments;
   u32 syndrome_segments;
-  // The first of the rows among the messages where flooding keeps the inputs.
+  // The first of the words among the messages where flooding keeps the inputs.
   u32 kept_inputs;
-  // An entry is `column << shift_bits | shift`.
-  u32 shift_bits;
 } CodeHeader;
 
 // What each row of a segment does with its entries.
@@ -137,15 +135,22 @@ typedef struct {
 // A barrier follows, or in the syndrome's list a vote.
 #define SEGMENT_ENDS_STAGE 2u
 
-// Rows of one kind and degree that are independent of each other. Entry e of row r is at
-// `entries + e * rows + r`, and its messages are laid out alike, so that neighbours coalesce.
+// Every list of a table starts at a multiple of this many words, and so does each row's entries.
+#define ENTRIES_PER_LOAD 4
+// The layered schedule stores the first message of this many lanes, then their second, and so on.
+#define MESSAGE_TILE 32
+
+// Rows of one kind and degree that are independent of each other. A row's entry is the byte at
+// which a column starts. With circulants it is the column, above enough bits for a shift in bytes.
 typedef struct {
   u32 kind;
   u32 degree;
   u32 rows;
   u32 flags;
   u32 entries;
+  // A word. In flooding, each edge's messages for all rows follow those of the edge before.
   u32 messages;
   // The rows of the stage's earlier segments, modulo the rows that a block runs side by side.
   u32 rows_before;
+  u32 unused;
 } Segment;

@@ -1,5 +1,6 @@
 // The decoder of any code, schedule and size. It walks the segments of a table (layout.h) that the
-// host builds (src/gpu/segments.cpp). Only the list of row degrees is compiled in.
+// host builds (src/gpu/stages.cpp). The list of row degrees is compiled in, and CIRCULANT_SIZE
+// unless that is 0.
 #pragma once
 
 #include "check_node.h"
@@ -11,13 +12,17 @@
 
 // The posteriors come first in their memory.
 #if SHARED_POSTERIORS
+#define POSTERIORS_SPACE SHARED
 #define POSTERIORS(group) ((group)->shared)
 #else
+#define POSTERIORS_SPACE GLOBAL
 #define POSTERIORS(group) ((group)->scratch)
 #endif
 #if SHARED_MESSAGES
+#define MESSAGES_SPACE SHARED
 #define MESSAGES(group) ((group)->shared)
 #else
+#define MESSAGES_SPACE GLOBAL
 #define MESSAGES(group) ((group)->scratch)
 #endif
 
@@ -28,7 +33,6 @@
 // takes several lanes of a wide one.
 typedef struct {
   u32 width;
-  u32 shift_bits;
   u32 rows_side_by_side;
   u32 row_slot;
   u32 first_lane;
@@ -45,27 +49,46 @@ INLINE u32 first_row_of(const Decoder* d, const Segment* segment) {
   return d->row_slot >= segment->rows_before ? row : row + d->rows_side_by_side;
 }
 
-// The word that a lane reaches through entry `edge` of a row.
-INLINE u32 word_index(const Decoder* d, const Group* group, const Segment* segment, u32 row,
-                      u32 edge, u32 lane) {
-  const u32 entry = group->table[segment->entries + edge * segment->rows + row];
-  if (!HAS_SHIFTS) return entry * PACKS + lane;
-  const u32 before_end = lane + (entry & ((1u << d->shift_bits) - 1)) * PACKS;
-  const u32 past_end = before_end - d->width;
-  return (entry >> d->shift_bits) * d->width + (before_end < past_end ? before_end : past_end);
+typedef struct ALIGNED(16) {
+  u32 at[ENTRIES_PER_LOAD];
+} Entries;
+
+typedef struct ALIGNED(16) {
+  Segment segment;
+} AlignedSegment;
+
+#define LOADS_FOR(degree) (((degree) + ENTRIES_PER_LOAD - 1) / ENTRIES_PER_LOAD)
+#define AT(memory, byte) (*(memory##_SPACE Word*)((memory##_SPACE u8*)memory(group) + (byte)))
+#define IN_GAP (HAS_GAPS && (segment->flags & SEGMENT_HAS_GAP) && lane < PACKS)
+
+INLINE GLOBAL const Entries* entries_of(const Group* group, const Segment* segment, u32 row,
+                                        u32 degree) {
+  return (GLOBAL const Entries*)(group->table + segment->entries) + row * LOADS_FOR(degree);
 }
 
-#define WORD_INDEX(edge) word_index(d, group, segment, row, edge, lane)
-#define IN_GAP (HAS_GAPS && (segment->flags & SEGMENT_HAS_GAP) && lane < PACKS)
+// The byte that a lane reaches through an entry.
+INLINE u32 reach(const Decoder* d, u32 entry, u32 lane) {
+  if (CIRCULANT_SIZE == 1) return entry + 4 * lane;
+  const u32 row_bytes = 4 * d->width;
+  const u32 shift_bits = 32 - leading_zeros(row_bytes - 1);
+  const u32 before_end = 4 * lane + (entry & ((1u << shift_bits) - 1));
+  const u32 past_end = before_end - row_bytes;
+  return (entry >> shift_bits) * row_bytes + (before_end < past_end ? before_end : past_end);
+}
+
+// For the segments that are too rare to unroll.
+#define REACH(edge) \
+  reach(d, ((GLOBAL const u32*)entries_of(group, segment, row, segment->degree))[edge], lane)
 
 INLINE Word posterior_at(const Group* group, u32 location) {
   return POSTERIORS(group)[location * PACKS + THREAD_PACK];
 }
 
+#define INPUTS_IN_FLIGHT (HAS_PTX ? 8 : 1)
+
 INLINE void load(Decoder* d, Group* group) {
   GLOBAL const CodeHeader* const header = header_of(group);
-  d->width = HAS_SHIFTS ? header->z * PACKS : PACKS;
-  d->shift_bits = header->shift_bits;
+  d->width = (CIRCULANT_SIZE ? CIRCULANT_SIZE : header->z) * PACKS;
   d->rows_side_by_side = d->width < THREADS ? THREADS / d->width : 1;
   d->row_slot = THREAD_INDEX / d->width;
   d->first_lane = THREAD_INDEX % d->width;
@@ -73,54 +96,70 @@ INLINE void load(Decoder* d, Group* group) {
   const PackInput input = own_input(group);
   GLOBAL const ColumnSource* const sources =
       (GLOBAL const ColumnSource*)(group->table + header->column_sources);
-  const u32 kept_inputs = header->kept_inputs * d->width;
+  const u32 kept_inputs = header->kept_inputs;
   const u32 words = header->columns * d->width;
-  _Pragma("unroll 4") for (u32 word = THREAD_INDEX; word < words; word += THREADS) {
-    const ColumnSource source = sources[word / d->width];
-    const Word value = read_input(group, &input, source.first, source.stride, source.flags,
-                                  word % d->width / PACKS);
-    POSTERIORS(group)[word] = value;
-    if (FLOODING) MESSAGES(group)[kept_inputs + word] = value;
+  NO_UNROLL for (u32 first = THREAD_INDEX; first < words; first += INPUTS_IN_FLIGHT * THREADS) {
+    Word values[INPUTS_IN_FLIGHT];
+    UNROLL for (int i = 0; i < INPUTS_IN_FLIGHT; ++i) {
+      const u32 word = first + i * THREADS < words ? first + i * THREADS : first;
+      const ColumnSource source = sources[word / d->width];
+      values[i] = read_input(group, &input, source.first, source.stride, source.flags,
+                             word % d->width / PACKS);
+    }
+    UNROLL for (int i = 0; i < INPUTS_IN_FLIGHT; ++i) {
+      const u32 word = first + i * THREADS;
+      if (word < words) POSTERIORS(group)[word] = values[i];
+      if (word < words && FLOODING) MESSAGES(group)[kept_inputs + word] = values[i];
+    }
   }
 }
 
-// The three arrays have room for `degree` words, rounded up to an even number.
+// The three arrays have room for `degree` words, and `bytes` for a load's worth more.
 INLINE void update_rows(const Decoder* d, Group* group, const Segment* segment, bool first,
-                        int degree, u32* indices, Word* posteriors, Word* messages) {
-  const u32 stride = segment->rows * d->width;
+                        int degree, u32* bytes, Word* posteriors, Word* messages) {
+  const int words = (degree + MESSAGES_PER_WORD - 1) / MESSAGES_PER_WORD;
+  const u32 stride = FLOODING ? segment->rows * d->width : MESSAGE_TILE;
   FOR_EACH_LANE(row, lane, segment->rows, first_row_of(d, segment)) {
-    const u32 stored = (segment->messages + row) * d->width + lane;
-    UNROLL for (int edge = 0; edge < degree; edge += MESSAGES_PER_WORD) {
-      messages[edge] = first ? 0 : MESSAGES(group)[stored + edge / MESSAGES_PER_WORD * stride];
+    const u32 index = row * d->width + lane;
+    const u32 earlier_tiles = FLOODING ? 0 : index / MESSAGE_TILE * MESSAGE_TILE * (words - 1);
+    MESSAGES_SPACE Word* const stored =
+        MESSAGES(group) + (segment->messages + index + earlier_tiles);
+    UNROLL for (int word = 0; word < words; ++word) {
+      messages[word * MESSAGES_PER_WORD] = first ? 0 : stored[word * stride];
     }
-    FOR_EACH_EDGE(edge, degree) indices[edge] = WORD_INDEX(edge);
-    FOR_EACH_EDGE(edge, degree) posteriors[edge] = POSTERIORS(group)[indices[edge]];
+    UNROLL for (int part = 0; part < LOADS_FOR(degree); ++part) {
+      const Entries entries = entries_of(group, segment, row, degree)[part];
+      FOR_EACH_EDGE(i, ENTRIES_PER_LOAD) {
+        bytes[part * ENTRIES_PER_LOAD + i] = reach(d, entries.at[i], lane);
+      }
+    }
+    FOR_EACH_EDGE(edge, degree) posteriors[edge] = AT(POSTERIORS, bytes[edge]);
     if (MESSAGES_PER_WORD == 2) {
-      UNROLL for (int edge = 0; edge < degree; edge += 2) {
+      UNROLL for (int edge = 0; edge + 1 < degree; edge += 2) {
         unpack_messages(messages[edge], messages + edge, messages + edge + 1);
       }
     }
 
     update_check(posteriors, messages, degree, false, IN_GAP, &group->job.constants);
 
-    UNROLL for (int edge = 0; edge < degree; edge += MESSAGES_PER_WORD) {
-      const bool has_pair = MESSAGES_PER_WORD == 2 && edge + 1 < degree;
-      MESSAGES(group)
-      [stored + edge / MESSAGES_PER_WORD * stride] =
-          has_pair ? pack_messages(messages[edge], messages[edge + 1]) : messages[edge];
-    }
     if (!FLOODING) {
-      FOR_EACH_EDGE(edge, degree) POSTERIORS(group)[indices[edge]] = posteriors[edge];
+      FOR_EACH_EDGE(edge, degree) AT(POSTERIORS, bytes[edge]) = posteriors[edge];
+    }
+    UNROLL for (int word = 0; word < words; ++word) {
+      const int edge = word * MESSAGES_PER_WORD;
+      const bool has_pair = MESSAGES_PER_WORD == 2 && edge + 1 < degree;
+      stored[word * stride] =
+          has_pair ? pack_messages(messages[edge], messages[edge + 1]) : messages[edge];
     }
   }
 }
 
-#define UPDATE_ROWS(degree, room)                                                 \
-  {                                                                               \
-    u32 indices[(room) + 1];                                                      \
-    Word posteriors[(room) + 1];                                                  \
-    Word messages[(room) + 1];                                                    \
-    update_rows(d, group, segment, first, degree, indices, posteriors, messages); \
+#define UPDATE_ROWS(degree, room)                                               \
+  {                                                                             \
+    u32 bytes[(room) + ENTRIES_PER_LOAD];                                       \
+    Word posteriors[room];                                                      \
+    Word messages[room];                                                        \
+    update_rows(d, group, segment, first, degree, bytes, posteriors, messages); \
   }
 #define UPDATE_CASE(degree) \
   case degree:              \
@@ -140,70 +179,76 @@ INLINE void update_checks(const Decoder* d, Group* group, const Segment* segment
 // A layer with several circulants on one column gives each further one a copy of the column.
 INLINE void split_columns(const Decoder* d, Group* group, const Segment* segment) {
   FOR_EACH_LANE(row, lane, segment->rows, first_row_of(d, segment)) {
-    const Word posterior = POSTERIORS(group)[WORD_INDEX(0)];
-    for (u32 copy = 1; copy < segment->degree; ++copy)
-      POSTERIORS(group)[WORD_INDEX(copy)] = posterior;
+    const Word posterior = AT(POSTERIORS, REACH(0));
+    for (u32 copy = 1; copy < segment->degree; ++copy) AT(POSTERIORS, REACH(copy)) = posterior;
   }
 }
 
 INLINE void merge_columns(const Decoder* d, Group* group, const Segment* segment) {
   FOR_EACH_LANE(row, lane, segment->rows, first_row_of(d, segment)) {
-    Word posterior = POSTERIORS(group)[WORD_INDEX(0)];
-    const Word read = POSTERIORS(group)[WORD_INDEX(1)];
+    Word posterior = AT(POSTERIORS, REACH(0));
+    const Word read = AT(POSTERIORS, REACH(1));
     for (u32 copy = 2; copy < segment->degree; ++copy) {
-      posterior = add_change(posterior, POSTERIORS(group)[WORD_INDEX(copy)], read);
+      posterior = add_change(posterior, AT(POSTERIORS, REACH(copy)), read);
     }
-    POSTERIORS(group)[WORD_INDEX(0)] = posterior;
+    AT(POSTERIORS, REACH(0)) = posterior;
   }
 }
 
 INLINE void sum_messages(const Decoder* d, Group* group, const Segment* segment) {
-  const u32 kept_inputs = header_of(group)->kept_inputs * d->width;
+  const u32 kept_inputs = header_of(group)->kept_inputs;
   FOR_EACH_LANE(row, lane, segment->rows, first_row_of(d, segment)) {
-    Word posterior = MESSAGES(group)[kept_inputs + WORD_INDEX(0)];
+    Word posterior = AT(MESSAGES, 4 * kept_inputs + REACH(0));
     for (u32 edge = 1; edge < segment->degree; ++edge) {
-      const Word message = MESSAGES(group)[WORD_INDEX(edge)];
+      const Word message = AT(MESSAGES, REACH(edge));
       posterior = word_saturate(plus_message(posterior, message, &group->job.constants));
     }
-    POSTERIORS(group)[WORD_INDEX(0)] = posterior;
+    AT(POSTERIORS, REACH(0)) = posterior;
   }
 }
 
-// Runs segments up to the end of their stage, and returns the next one.
-INLINE GLOBAL const Segment* run_stage(const Decoder* d, Group* group, GLOBAL const Segment* next,
-                                       bool first) {
-  Segment segment;
-  do {
-    segment = *next++;
-    if (HAS_REPEATS && segment.kind == SEGMENT_SPLIT) {
-      split_columns(d, group, &segment);
-    } else if (HAS_REPEATS && segment.kind == SEGMENT_MERGE) {
-      merge_columns(d, group, &segment);
-    } else if (FLOODING && segment.kind == SEGMENT_SUM) {
-      sum_messages(d, group, &segment);
-    } else {
-      update_checks(d, group, &segment, first);
-    }
-  } while (!(segment.flags & SEGMENT_ENDS_STAGE));
-  return next;
+INLINE GLOBAL const AlignedSegment* segments_at(const Group* group, u32 word) {
+  return (GLOBAL const AlignedSegment*)(group->table + word);
 }
 
+INLINE void run_segment(const Decoder* d, Group* group, const Segment* segment, bool first) {
+  if (HAS_REPEATS && segment->kind == SEGMENT_SPLIT) {
+    split_columns(d, group, segment);
+  } else if (HAS_REPEATS && segment->kind == SEGMENT_MERGE) {
+    merge_columns(d, group, segment);
+  } else if (FLOODING && segment->kind == SEGMENT_SUM) {
+    sum_messages(d, group, segment);
+  } else {
+    update_checks(d, group, segment, first);
+  }
+}
+
+// Each segment is fetched while the one before it runs.
 INLINE void iterate(Decoder* d, Group* group, bool first) {
-  GLOBAL const Segment* next =
-      (GLOBAL const Segment*)(group->table + header_of(group)->iteration_segments);
-  while (next->kind != SEGMENT_END) {
-    next = run_stage(d, group, next, first);
+  GLOBAL const AlignedSegment* list = segments_at(group, header_of(group)->iteration_segments);
+  AlignedSegment next = *list;
+  do {
+    Segment segment;
+    do {
+      segment = next.segment;
+      next = *++list;
+      run_segment(d, group, &segment, first);
+    } while (!(segment.flags & SEGMENT_ENDS_STAGE));
     BARRIER();
-  }
+  } while (next.segment.kind != SEGMENT_END);
 }
 
 // Lowers `worst` to zero or below for a check that fails or has an undecided bit.
 INLINE Word test_rows(const Decoder* d, const Group* group, const Segment* segment, Word worst) {
   FOR_EACH_LANE(row, lane, segment->rows, first_row_of(d, segment)) {
-    const u32 last = segment->degree - 1;
-    Word verdict = IN_GAP ? word_of_steps(1) : POSTERIORS(group)[WORD_INDEX(last)];
-    for (u32 edge = 0; edge < last; ++edge) {
-      verdict = word_min_sign(verdict, POSTERIORS(group)[WORD_INDEX(edge)]);
+    const u32 degree = segment->degree - IN_GAP;
+    Word verdict = word_of_steps(1);
+    NO_UNROLL for (u32 part = 0; part < LOADS_FOR(degree); ++part) {
+      const Entries entries = entries_of(group, segment, row, segment->degree)[part];
+      FOR_EACH_EDGE(i, ENTRIES_PER_LOAD) {
+        const Word posterior = AT(POSTERIORS, reach(d, entries.at[i], lane));
+        if (part * ENTRIES_PER_LOAD + i < degree) verdict = word_min_sign(verdict, posterior);
+      }
     }
     worst = word_min(worst, verdict);
   }
@@ -211,18 +256,17 @@ INLINE Word test_rows(const Decoder* d, const Group* group, const Segment* segme
 }
 
 INLINE u32 find_failing(Decoder* d, Group* group, u32 active) {
-  GLOBAL const Segment* next =
-      (GLOBAL const Segment*)(group->table + header_of(group)->syndrome_segments);
+  GLOBAL const AlignedSegment* list = segments_at(group, header_of(group)->syndrome_segments);
   Word worst = word_of_steps(1);
   u32 failing = 0;
-  while (next->kind != SEGMENT_END && (active & ~failing)) {
-    Segment segment;
+  do {
+    AlignedSegment next;
     do {
-      segment = *next++;
-      worst = test_rows(d, group, &segment, worst);
-    } while (!(segment.flags & SEGMENT_ENDS_STAGE));
+      next = *list++;
+      worst = test_rows(d, group, &next.segment, worst);
+    } while (!(next.segment.flags & SEGMENT_ENDS_STAGE));
     failing = vote_failing(group, worst);
-  }
+  } while (list->segment.kind != SEGMENT_END && (active & ~failing));
   return failing;
 }
 

@@ -7,7 +7,7 @@ namespace ldpc::gpu {
 static_assert(source_punctured == SOURCE_PUNCTURED && source_shortened == SOURCE_SHORTENED);
 
 CodeTable::CodeTable(const Limits& limits, const Plan& plan)
-    : words_(sizeof(CodeHeader) / sizeof(u32)) {
+    : words_(padded(sizeof(CodeHeader) / sizeof(u32))) {
   const Graph& graph = plan.graph();
   header_.constants = constants_of(limits, plan);
   header_.z = graph.z;

@@ -10,6 +10,10 @@
 
 namespace ldpc::gpu {
 
+constexpr std::size_t padded(std::size_t words) {
+  return divide_up(words, ENTRIES_PER_LOAD) * ENTRIES_PER_LOAD;
+}
+
 /// Builds the words that describe a code to a kernel: a CodeHeader, then the lists that it names.
 class CodeTable {
  public:
@@ -19,7 +23,7 @@ class CodeTable {
   template <typename Element>
   u32 append(const std::vector<Element>& list) {
     const std::size_t start = words_.size();
-    words_.resize(start + list.size() * sizeof(Element) / sizeof(u32));
+    words_.resize(start + padded(list.size() * sizeof(Element) / sizeof(u32)));
     if (!list.empty()) std::memcpy(&words_[start], list.data(), list.size() * sizeof(Element));
     return static_cast<u32>(start);
   }

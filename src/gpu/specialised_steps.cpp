@@ -177,6 +177,12 @@ class StepWriter {
     const WiredLayer& row = wiring_.layers[layer];
     std::vector<std::size_t> indices;
     for (std::size_t index = row.first; index < row.end(); ++index) indices.push_back(index);
+    if (choices_.knob("TREE", 0) >= 2) std::reverse(indices.begin(), indices.end());  // TEMP
+    if (choices_.knob("TREE", 0) == 1 || choices_.knob("middle", 0) == 1)
+      std::stable_sort(indices.begin(), indices.end(), [&](std::size_t a, std::size_t b) {
+        const int m = row.first + row.degree / 2;
+        return std::abs(2 * (int(a) - m) + 1) < std::abs(2 * (int(b) - m) + 1);
+      });  // TEMP
     // Each round of writes to the shared columns then waits once.
     std::stable_sort(indices.begin(), indices.end(), [&](std::size_t a, std::size_t b) {
       const auto round = [](const WiredEdge& edge) {

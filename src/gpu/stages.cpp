@@ -22,16 +22,6 @@ std::pair<std::size_t, std::size_t> add_row(std::vector<Stage>& stages, std::siz
   return {group - stage.begin(), group->rows() - 1};
 }
 
-void place_messages(Stages& stages, std::size_t per_word) {
-  for (Stage& stage : stages.iteration) {
-    for (RowGroup& group : stage) {
-      if (group.kind != SEGMENT_CHECK) continue;
-      group.messages = static_cast<u32>(stages.message_rows);
-      stages.message_rows += group.rows() * divide_up(group.degree, per_word);
-    }
-  }
-}
-
 /// Moves each further circulant on a column to a spare copy of it. Returns, for each such column,
 /// the row that splits and merges it.
 std::vector<Row> separate_repeats(Row& check, u32 first_spare) {
@@ -70,7 +60,6 @@ void add_layered(const Plan& plan, Stages& stages) {
     for (const Row& row : copies) add_early(SEGMENT_MERGE, row, false);
   }
   stages.posterior_rows = free_from.size();
-  place_messages(stages, plan.arithmetic == Arithmetic::f32 ? 1 : 2);
 }
 
 void add_flooding(const Plan& plan, Stages& stages) {
@@ -80,14 +69,18 @@ void add_flooding(const Plan& plan, Stages& stages) {
   for (const Layer& layer : graph.layers) {
     places.push_back(add_row(stages.iteration, 0, SEGMENT_CHECK, layer.circulants, layer.has_gap));
   }
-  stages.posterior_rows = stages.message_rows = graph.columns;
-  place_messages(stages, 1);
+  stages.posterior_rows = graph.columns;
+  u32 message_rows = graph.columns;
+  for (RowGroup& group : stages.iteration[0]) {
+    group.first_message_row = message_rows;
+    message_rows += static_cast<u32>(group.entries.size());
+  }
 
   std::vector<Row> sums(graph.columns);
   for (u32 column = 0; column < graph.columns; ++column) sums[column] = {{column, 0}};
   for (std::size_t layer = 0; layer < graph.layers.size(); ++layer) {
     const RowGroup& group = stages.iteration[0][places[layer].first];
-    std::size_t message_row = group.messages + places[layer].second;
+    std::size_t message_row = group.first_message_row + places[layer].second;
     for (const Circulant& edge : graph.layers[layer].circulants) {
       sums[edge.column].push_back(
           {static_cast<u32>(message_row), (graph.z - edge.shift) % graph.z});
@@ -118,6 +111,18 @@ void add_syndrome(const Plan& plan, Stages& stages) {
 }
 
 }  // namespace
+
+std::size_t message_words(const Plan& plan, const RowGroup& group, std::size_t packs) {
+  if (group.kind != SEGMENT_CHECK) return 0;
+  const std::size_t lanes = group.rows() * plan.graph().z * packs;
+  if (plan.schedule == Schedule::flooding) return lanes * group.degree;
+  return divide_up(lanes, MESSAGE_TILE) * MESSAGE_TILE *
+         divide_up(group.degree, plan.arithmetic == Arithmetic::f32 ? 1 : 2);
+}
+
+std::size_t kept_input_words(const Plan& plan, std::size_t packs) {
+  return plan.schedule == Schedule::flooding ? plan.graph().positions() * packs : 0;
+}
 
 std::size_t syndrome_part(std::size_t edges_before, std::size_t edges) {
   if (edges_before * 100 < edges * 6) return 0;

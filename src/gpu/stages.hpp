@@ -12,8 +12,8 @@ struct RowGroup {
   u32 kind = SEGMENT_CHECK;
   u32 degree = 0;
   bool has_gap = false;
-  /// The first of its rows among the messages.
-  u32 messages = 0;
+  /// In flooding, the first of its rows among the messages.
+  u32 first_message_row = 0;
   /// `degree` for each row. A sum names message rows in place of its later columns.
   std::vector<Circulant> entries = {};
 
@@ -30,9 +30,12 @@ struct Stages {
   std::vector<Stage> syndrome;
   /// The code's columns, then spare ones.
   std::size_t posterior_rows = 0;
-  /// Flooding keeps the inputs in the first of these.
-  std::size_t message_rows = 0;
 };
+
+/// The words that a group's messages take, with `packs` side by side.
+std::size_t message_words(const Plan& plan, const RowGroup& group, std::size_t packs);
+/// Flooding keeps the inputs before the first group's messages.
+std::size_t kept_input_words(const Plan& plan, std::size_t packs);
 
 Stages stages_of(const Plan& plan);
 

@@ -7,23 +7,20 @@
 namespace ldpc::gpu {
 namespace {
 
-struct SegmentWriter {
-  CodeTable& table;
-  std::size_t rows_side_by_side;
-  u32 first_message_row;
+class SegmentWriter {
+ public:
+  SegmentWriter(const Plan& plan, const TableShape& shape, CodeTable& table,
+                u32 rows_before_messages)
+      : plan_(plan),
+        shape_(shape),
+        table_(table),
+        width_(static_cast<u32>(plan.graph().z * shape.packs)),
+        rows_before_messages_(rows_before_messages) {}
 
-  [[nodiscard]] u32 append_entries(const RowGroup& group) const {
-    std::vector<u32> entries(group.entries.size());
-    for (std::size_t i = 0; i < entries.size(); ++i) {
-      const std::size_t edge = i % group.degree;
-      const u32 base = group.kind == SEGMENT_SUM && edge > 0 ? first_message_row : 0;
-      entries[edge * group.rows() + i / group.degree] =
-          (base + group.entries[i].column) << table.header().shift_bits | group.entries[i].shift;
-    }
-    return table.append(entries);
-  }
-
-  [[nodiscard]] u32 append(const std::vector<Stage>& stages) const {
+  u32 append(const std::vector<Stage>& stages) {
+    const std::size_t side_by_side = std::max<std::size_t>(shape_.threads / width_, 1);
+    std::size_t messages =
+        std::size_t{rows_before_messages_} * width_ + kept_input_words(plan_, shape_.packs);
     std::vector<Segment> segments;
     for (const Stage& stage : stages) {
       std::size_t rows_before = 0;
@@ -33,29 +30,53 @@ struct SegmentWriter {
                             .rows = static_cast<u32>(group.rows()),
                             .flags = group.has_gap ? SEGMENT_HAS_GAP : 0,
                             .entries = append_entries(group),
-                            .messages = first_message_row + group.messages,
-                            .rows_before = static_cast<u32>(rows_before % rows_side_by_side)});
+                            .messages = static_cast<u32>(messages),
+                            .rows_before = static_cast<u32>(rows_before % side_by_side),
+                            .unused = 0});
         rows_before += group.rows();
+        messages += message_words(plan_, group, shape_.packs);
       }
       segments.back().flags |= SEGMENT_ENDS_STAGE;
     }
     segments.push_back({});
-    return table.append(segments);
+    return table_.append(segments);
   }
+
+ private:
+  [[nodiscard]] u32 entry_for(u32 row, u32 shift) const {
+    const u32 row_bytes = 4 * width_;
+    if (plan_.graph().z == 1 && !shape_.mixes_codes) return row * row_bytes;
+    return row << std::bit_width(row_bytes - 1) | static_cast<u32>(4 * shift * shape_.packs);
+  }
+
+  u32 append_entries(const RowGroup& group) {
+    std::vector<u32> entries(group.rows() * padded(group.degree));
+    for (std::size_t i = 0; i < group.entries.size(); ++i) {
+      const std::size_t edge = i % group.degree;
+      const u32 base = group.kind == SEGMENT_SUM && edge > 0 ? rows_before_messages_ : 0;
+      entries[i / group.degree * padded(group.degree) + edge] =
+          entry_for(base + group.entries[i].column, group.entries[i].shift);
+    }
+    return table_.append(entries);
+  }
+
+  const Plan& plan_;
+  const TableShape& shape_;
+  CodeTable& table_;
+  u32 width_;
+  u32 rows_before_messages_;
 };
 
 }  // namespace
 
 std::vector<u32> table_for(const Limits& limits, const Plan& plan, const Stages& stages,
                            const TableShape& shape) {
-  const u32 z = plan.graph().z;
   const bool together = shape.shared_posteriors == shape.shared_messages;
+  const auto rows_before_messages = static_cast<u32>(together ? stages.posterior_rows : 0);
   CodeTable table(limits, plan);
-  const SegmentWriter writer{table, std::max<std::size_t>(shape.threads / (z * shape.packs), 1),
-                             together ? static_cast<u32>(stages.posterior_rows) : 0};
+  SegmentWriter writer(plan, shape, table, rows_before_messages);
   CodeHeader& header = table.header();
-  header.shift_bits = std::bit_width(z - 1);
-  header.kept_inputs = writer.first_message_row;
+  header.kept_inputs = rows_before_messages * header.z * static_cast<u32>(shape.packs);
   header.column_sources = table.append(table.sources());
   header.iteration_segments = writer.append(stages.iteration);
   header.syndrome_segments = writer.append(stages.syndrome);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -15,9 +16,9 @@ namespace {
 /// What one or more plans ask of a kernel.
 struct Needs {
   std::size_t z = 1;
-  /// For one pack.
-  std::size_t posterior_words = 0;
-  std::size_t message_words = 0;
+  /// By the number of packs.
+  std::array<std::size_t, MAX_FRAMES_PER_BLOCK + 1> posterior_words = {};
+  std::array<std::size_t, MAX_FRAMES_PER_BLOCK + 1> all_message_words = {};
   std::map<std::size_t, std::size_t> edges_by_degree = {};
   bool has_gaps = false;
   bool has_repeats = false;
@@ -26,8 +27,15 @@ struct Needs {
   void add(const Plan& plan, const Stages& stages) {
     const std::size_t own_z = plan.graph().z;
     z = std::max(z, own_z);
-    posterior_words = std::max(posterior_words, stages.posterior_rows * own_z);
-    message_words = std::max(message_words, stages.message_rows * own_z);
+    for (std::size_t packs = 1; packs <= MAX_FRAMES_PER_BLOCK; ++packs) {
+      std::size_t words = kept_input_words(plan, packs);
+      for (const Stage& stage : stages.iteration) {
+        for (const RowGroup& group : stage) words += message_words(plan, group, packs);
+      }
+      all_message_words[packs] = std::max(all_message_words[packs], words);
+      posterior_words[packs] =
+          std::max(posterior_words[packs], stages.posterior_rows * own_z * packs);
+    }
     has_repeats = has_repeats || stages.posterior_rows > plan.graph().columns;
     has_offset = has_offset || plan.numbers.offset > 0;
     for (const Layer& layer : plan.graph().layers) {
@@ -42,8 +50,8 @@ struct Needs {
   }
 
   [[nodiscard]] std::size_t words_in(bool shared, const TableShape& shape) const {
-    return shape.packs * ((shape.shared_posteriors == shared ? posterior_words : 0) +
-                          (shape.shared_messages == shared ? message_words : 0));
+    return (shape.shared_posteriors == shared ? posterior_words[shape.packs] : 0) +
+           (shape.shared_messages == shared ? all_message_words[shape.packs] : 0);
   }
 
   /// The degrees with the most edges, as far as registers and the compiler's time allow.
@@ -144,9 +152,7 @@ TableShape best_table_shape(const Request& request, const Needs& needs, const St
   TableShape best;
   double best_time = INFINITY;
   for (const std::size_t packs : packs_to_try) {
-    if (packs > packs_to_try[0] &&
-        packs * (needs.posterior_words + needs.message_words) > most_words)
-      break;
+    if (packs > packs_to_try[0] && needs.all_message_words[packs] > most_words) break;
     for (std::size_t most = warp_threads; most < most_table_threads(request.limits) + warp_threads;
          most += warp_threads) {
       const std::size_t width = needs.z * packs;
@@ -171,8 +177,7 @@ TableShape best_table_shape(const Request& request, const Needs& needs, const St
   return best;
 }
 
-Design table_design(const Request& request, const Needs& needs, const TableShape& shape,
-                    bool mixes_codes) {
+Design table_design(const Request& request, const Needs& needs, const TableShape& shape) {
   const std::vector<std::size_t> unrolled = needs.unrolled_degrees();
   std::string cases = "#define UNROLLED_DEGREES(X)";
   for (const std::size_t degree : unrolled) cases += fmt::format(" X({})", degree);
@@ -189,10 +194,10 @@ Design table_design(const Request& request, const Needs& needs, const TableShape
                     define("SHARED_POSTERIORS", shape.shared_posteriors) +
                     define("SHARED_MESSAGES", shape.shared_messages) +
                     define("FLOODING", request.plan.schedule == Schedule::flooding) +
-                    define("HAS_SHIFTS", needs.z > 1) + define("HAS_GAPS", needs.has_gaps) +
-                    define("HAS_REPEATS", needs.has_repeats) +
-                    define("HAS_OFFSET", needs.has_offset || mixes_codes) +
-                    define("MIXES_CODES", mixes_codes),
+                    define("CIRCULANT_SIZE", shape.mixes_codes ? 0 : needs.z) +
+                    define("HAS_GAPS", needs.has_gaps) + define("HAS_REPEATS", needs.has_repeats) +
+                    define("HAS_OFFSET", needs.has_offset || shape.mixes_codes) +
+                    define("MIXES_CODES", shape.mixes_codes),
                 design);
   return design;
 }
@@ -204,7 +209,7 @@ Design design_table_decoder(const Request& request) {
   Needs needs;
   needs.add(request.plan, stages);
   const TableShape shape = best_table_shape(request, needs, stages, candidate_packs(request));
-  Design design = table_design(request, needs, shape, false);
+  Design design = table_design(request, needs, shape);
   design.table = table_for(request.limits, request.plan, stages, shape);
   return design;
 }
@@ -213,8 +218,9 @@ std::pair<Design, TableShape> design_mixed_decoder(const Request& request,
                                                    std::span<const Plan> plans) {
   Needs needs;
   for (const Plan& plan : plans) needs.add(plan, stages_of(plan));
-  const TableShape shape = best_table_shape(request, needs, stages_of(request.plan), {1});
-  return {table_design(request, needs, shape, true), shape};
+  TableShape shape = best_table_shape(request, needs, stages_of(request.plan), {1});
+  shape.mixes_codes = true;
+  return {table_design(request, needs, shape), shape};
 }
 
 }  // namespace ldpc::gpu

@@ -68,7 +68,10 @@ void Conformance::expect_reference(const Code& code, const DecoderOptions& optio
 
 namespace {
 
-INSTANTIATE_TEST_SUITE_P(, Conformance, testing::ValuesIn(gpu_backends()), label_of);
+INSTANTIATE_TEST_SUITE_P(, SmallConformance, testing::ValuesIn(gpu_backends()), label_of);
+INSTANTIATE_TEST_SUITE_P(, Conformance, testing::Values(gpu_backends().front()), label_of);
+// PoCL takes some ten seconds over each kernel.
+INSTANTIATE_TEST_SUITE_P(SlowOpenCl, Conformance, testing::Values(gpu_backends().back()), label_of);
 INSTANTIATE_TEST_SUITE_P(, SlowConformance, testing::ValuesIn(gpu_backends()), label_of);
 
 }  // namespace

@@ -40,6 +40,9 @@ inline std::string label_of(const testing::TestParamInfo<TestBackend>& info) {
   return info.param.label;
 }
 
+/// The few cases that are quick on any device, and under a race detector.
+class SmallConformance : public Conformance {};
+
 /// The cases that take too long without a real GPU. Its name keeps it out of the quick tests.
 class SlowConformance : public Conformance {};
 

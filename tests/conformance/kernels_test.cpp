@@ -11,20 +11,20 @@ namespace {
 constexpr auto specialised = gpu::KernelKind::specialised;
 constexpr auto table = gpu::KernelKind::table;
 
-TEST_P(Conformance, SmallSpecialisedKernel) {
+TEST_P(SmallConformance, SpecialisedKernel) {
   const Code code = tangled_code(13, 0);
   expect_reference(code, {.iterations = 4, .output = Output::llr},
                    {uneven_frames(code, 11), tying_frames(code, 3)},
                    {.kind = specialised, .packs = 3});
 }
 
-TEST_P(Conformance, SmallTableKernel) {
+TEST_P(SmallConformance, TableKernel) {
   const Code code = tangled_code(13);
   expect_reference(code, {.iterations = 4, .output = Output::codeword},
                    {uneven_frames(code, 11), tying_frames(code, 3)}, {.kind = table, .packs = 3});
 }
 
-TEST_P(Conformance, SmallFloodingWithRetry) {
+TEST_P(SmallConformance, FloodingWithRetry) {
   const Code code = tangled_code(5);
   expect_reference(code, {.schedule = Schedule::flooding, .iterations = 3, .retry = Rule::n_best},
                    {uneven_frames(code, 9)}, {.kind = table, .packs = 2});

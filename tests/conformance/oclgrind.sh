@@ -6,6 +6,6 @@ set -euo pipefail
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 LDPC_CACHE_DIR=$folder "$1" --data-races --uniform-writes --log "$folder/log" \
-  "$2" --gtest_filter='*Small*/opencl' | tee "$folder/output"
+  "$2" --gtest_filter='SmallConformance.*/opencl' | tee "$folder/output"
 cat "$folder/log"
 [[ ! -s $folder/log ]] && grep -q ' OK ' "$folder/output" && ! grep -q SKIPPED "$folder/output"

@@ -6,6 +6,7 @@
 #define __global__
 #define __device__
 #define __forceinline__ inline
+#define __align__(bytes)
 #define __launch_bounds__(threads, blocks)
 // Blocks run one after another.
 #define __shared__ static

@@ -28,6 +28,8 @@ bool has_real_cuda() {
 
 std::vector<TestBackend> gpu_backends() {
   std::vector<TestBackend> all = {{"cuda:0", has_real_cuda() ? "cuda" : "cuda_emulated"}};
+  // PoCL would compile each kernel twice.
+  setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
   try {
     opencl::list_devices();
     all.push_back({"opencl:0", "opencl"});
