@@ -127,12 +127,16 @@ class LlrTextParser final : public TextParser {
   void take_field(std::string_view field) override {
     const std::optional<double> value = number_in(field);
     if (!value) throw InputError(fmt::format("expected an LLR, but found {}", quoted_field(field)));
+    if (line() == 1 && *value == static_cast<double>(column_numbers_)) ++column_numbers_;
     add_number(*value);
   }
 
   void end_line(std::size_t fields, bool has_commas) override {
     const std::size_t frame = shape().values;
     const bool is_wrapped = std::exchange(had_long_line_, had_long_line_ || fields > 2);
+    if (line() == 1 && fields > 3 && column_numbers_ == fields) {
+      warn("line 1 is read as LLRs, but counts 0, 1, 2; if it numbers the columns, remove it");
+    }
     if (fields == 1 || fields % frame == 0) return;
     if (fields == 2 && has_commas && !is_wrapped) {
       throw InputError("is the comma a decimal mark, or a second column? Write one LLR, as in 1.5");
@@ -142,6 +146,7 @@ class LlrTextParser final : public TextParser {
                      line(), fields, frame));
   }
 
+  std::size_t column_numbers_ = 0;
   bool had_long_line_ = false;
   bool has_warned_ = false;
 };

@@ -35,6 +35,14 @@ void add_one(SparseRows& rows, std::size_t column) {
   rows.ones.push_back(static_cast<std::uint32_t>(column));
 }
 
+/// pandas writes such a line above a table.
+bool numbers_the_columns(const MatrixLines& lines) {
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (number_in(lines.field(i)) != static_cast<double>(i)) return false;
+  }
+  return lines.size() > 2;
+}
+
 struct CoordinateFormat {
   MatrixShape shape;
   std::size_t count = 0;
@@ -100,6 +108,9 @@ std::size_t octave_number(std::string_view preamble, std::string_view key) {
 }  // namespace
 
 SparseRows read_dense(MatrixLines& lines) {
+  if (numbers_the_columns(lines)) {
+    throw InputError("remove the column numbers and any row labels, or for a base matrix give --z");
+  }
   // Rows such as 0110, without separators.
   const bool is_run =
       lines.size() == 1 && lines.field(0).find_first_not_of("01") == std::string::npos;

@@ -115,6 +115,7 @@ TEST(MatrixFile, NamesTheDamagedLine) {
   EXPECT_REFUSED(parsed("1 1 0 1\r\n\r\n0 1 1\r\n"), "line 3: expected 4 entries");
   EXPECT_REFUSED(parsed("1,1,0,1\n0,,1,1\n"), "line 2: a cell is empty");
   EXPECT_REFUSED(parsed("1,1,0,1\n#DIV/0!,1,1,0\n"), "line 2: a cell holds a spreadsheet's error");
+  EXPECT_REFUSED(parsed(",0,1,2,3\n0,1,1,0,1\n"), "line 1: remove the column numbers");
   EXPECT_REFUSED(parsed("1,0;1,0;0,0\n"), "line 1: the line mixes separators");
   EXPECT_REFUSED(parsed("0 5 -1 2\n1 0 0 3\n"), "--z");
   EXPECT_REFUSED(parsed("4 1 3\n0 3 -1 2\n"), "line 2: expected -1 or a shift below");

@@ -84,6 +84,7 @@ TEST_F(Formats, TextLlrsAsPeopleSaveThem) {
   expect_error("echo '1,5\n-8,25" + decode, "line 1: is the comma a decimal mark");
   expect_error("echo '1,5;-8,25" + decode, "mixes separators");
   expect_error(R"(echo '"1,5","-8,25")" + decode, "a quoted cell holds a comma");
+  expect_warning("echo '0,1,2,3,4,5,6" + decode, "if it numbers the columns");
   expect_error("echo '1,8,,-8" + decode, "a cell is empty");
   expect_error("echo 1 8 -8 -8 8 -8 8 -8 1 8 -8 -8 88 | ldpc decode h", "--llr-format text");
 }
