@@ -74,8 +74,7 @@ TEST_F(Formats, TextLlrsAsPeopleSaveThem) {
   for (const char* text :
        {"1 8 -8 -8 8 -8 8\n8 -8 -1 8 -8 8 -8\n", "1 8 -8 -8 8 -8 8 8 -8 -1 8 -8 8 -8",
         "llr\r1\r8\r-8\r-8\r8\r-8\r8\r8\r-8\r-1\r8\r-8\r8\r-8\r",
-        "\xef\xbb\xbf"
-        "1;8;-8;-8;8;-8;8;\r\n\r\n8;-8;-1;8;-8;8;-8;\r\n;;;;\r\n",
+        "\ufeff1;8;-8;-8;8;-8;8;\r\n\r\n8;-8;-1;8;-8;8;-8;\r\n;;;;\r\n",
         "# note\n[[1., +8, -8e0, -8, inf, -8, 8],\n [\"8\", -8, -1, 8, -Inf, 8, -8]]\n"}) {
     EXPECT_EQ(decoded(text, "--llr-format text"), messages) << text;
   }
