@@ -77,8 +77,8 @@ INLINE u32 reach(const Decoder* d, u32 entry, u32 lane) {
 }
 
 // For the segments that are too rare to unroll.
-#define REACH(edge) \
-  reach(d, ((GLOBAL const u32*)entries_of(group, segment, row, segment->degree))[edge], lane)
+#define ROW_ENTRIES (segment->entries + row * LOADS_FOR(segment->degree) * ENTRIES_PER_LOAD)
+#define REACH(edge) reach(d, (group->table + ROW_ENTRIES)[edge], lane)
 
 INLINE Word posterior_at(const Group* group, u32 location) {
   return POSTERIORS(group)[location * PACKS + THREAD_PACK];
