@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bit>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -13,11 +13,13 @@ namespace ldpc::link {
 class Crc : public Divider<std::uint32_t, 1, 16> {
  public:
   /// `polynomial` has its top term.
-  explicit Crc(std::uint32_t polynomial)
-      : Divider({polynomial << (std::countl_zero(polynomial) + 1)}),
-        bits_(static_cast<std::size_t>(31 - std::countl_zero(polynomial))) {}
+  explicit Crc(std::uint32_t polynomial);
 
   [[nodiscard]] std::size_t bits() const { return bits_; }
+
+  /// As the divider's, but several times as fast on long data.
+  [[nodiscard]] Remainder divide(const std::uint8_t* data, std::size_t count,
+                                 Remainder remainder = {}) const;
 
   /// Writes the CRC of the first `count` bits after them.
   void append(std::uint8_t* data, std::size_t count) const {
@@ -30,7 +32,12 @@ class Crc : public Divider<std::uint32_t, 1, 16> {
   }
 
  private:
+  /// Modulo the polynomial.
+  [[nodiscard]] std::uint64_t power_of_x(std::size_t exponent) const;
+
   std::size_t bits_;
+  /// Move the low and the high half of a 128-bit word on by one stride of the folding.
+  std::array<std::uint64_t, 2> fold_factors_;
 };
 
 }  // namespace ldpc::link
