@@ -49,26 +49,41 @@ TEST(Tuning, TheSearchFindsWhatHeavyRowsNeed) {
   EXPECT_NEAR(result.tuning.scale, 0.56, 0.1);
 }
 
-TEST(Tuning, RightFramesConvergeAboveTheWaterfall) {
-  struct Case {
-    const char* code;
-    link::Modulation modulation;
-    double ebn0_db;
-  };
+void expect_convergence(const Plan& plan, link::Modulation modulation, double ebn0_db, int frames) {
+  const auto transmitter =
+      std::make_shared<Transmitter>(plan.code, LinkSettings{.modulation = modulation});
+  const auto chain = make_host_chain(plan, {.threads = 0}, transmitter);
+  chain->run(transmitter->channel_point(ebn0_db), 0, frames);
+  const auto [bit_errors, status] = chain->outcomes();
+  const auto right = std::ranges::count(bit_errors, 0U);
+  const auto converged = std::ranges::count(status, true, &FrameStatus::converged);
+  EXPECT_GE(100 * std::min(converged, right), 99 * frames)
+      << plan.code.name() << ' ' << name_of(plan.rule) << ' ' << name_of(plan.arithmetic) << " at "
+      << ebn0_db << " dB: " << right << " right, " << converged << " converged";
+}
+
+TEST(Tuning, FramesConvergeAboveTheWaterfall) {
   using link::Modulation;
-  for (const auto& [name, modulation, ebn0_db] : {Case{"nr:bg1:z384", Modulation::bpsk, 1.4},
-                                                  {"nr:bg1:z128", Modulation::qam256, 7.5},
+  for (const auto& [name, modulation, ebn0_db] : {std::tuple{"nr:bg1:z384", Modulation::bpsk, 1.4},
+                                                  {"nr:bg1:z128", Modulation::qam256, 7.2},
                                                   {"nr:bg2:z64", Modulation::bpsk, 1.6},
-                                                  {"dvbs2:16200:1/2", Modulation::bpsk, 1.7}}) {
+                                                  {"dvbs2:16200:1/2", Modulation::bpsk, 1.6}}) {
     const Code code = Code::named(name);
-    const auto transmitter =
-        std::make_shared<Transmitter>(code, LinkSettings{.modulation = modulation});
     for (const auto& [rule, arithmetic] : tuned_decoders) {
-      const auto chain = make_host_chain(make_plan(code, {.rule = rule, .arithmetic = arithmetic}),
-                                         {.threads = 0}, transmitter);
-      chain->run(transmitter->channel_point(ebn0_db), 0, 100);
-      EXPECT_GE(std::ranges::count(chain->outcomes().status, true, &FrameStatus::converged), 99)
-          << name << ' ' << name_of(rule) << ' ' << name_of(arithmetic);
+      expect_convergence(make_plan(code, {.rule = rule, .arithmetic = arithmetic}), modulation,
+                         ebn0_db, 100);
+    }
+  }
+}
+
+TEST(SlowTuning, EveryRowConvergesAboveItsWaterfall) {
+  for (const Code& code : tuning_table_codes()) {
+    // Half a dB above where 1% of frames fail, which lies about one width above where 20% do.
+    const double ebn0_db = required_ebn0_db(make_plan(code, {}), {"cpu", 0}, 0.2, 6) +
+                           1.5 * waterfall_width_db(code) + 0.5;
+    for (const auto& [rule, arithmetic] : tuned_decoders) {
+      expect_convergence(make_plan(code, {.rule = rule, .arithmetic = arithmetic}),
+                         link::Modulation::bpsk, ebn0_db, code.k() > 2000 ? 100 : 1000);
     }
   }
 }
