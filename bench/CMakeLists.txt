@@ -1,8 +1,9 @@
+find_package(Boost REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 ldpc_sources(sources .)
 add_executable(ldpc_bench ${sources})
-target_link_libraries(ldpc_bench PRIVATE ldpc_app_common ldpc_simulation
+target_link_libraries(ldpc_bench PRIVATE ldpc_app_common ldpc_simulation Boost::headers
                                          nlohmann_json::nlohmann_json)
 # The peers' figures are multiples of this file's speed at -O2.
 set_source_files_properties(yardstick.cpp PROPERTIES COMPILE_OPTIONS -O2

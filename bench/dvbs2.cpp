@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/random/mersenne_twister.hpp>
+#include <boost/random/normal_distribution.hpp>
 #include <cmath>
 #include <random>
 
@@ -37,11 +39,12 @@ struct ChainResults {
 /// Each frame has a payload and noise of its own, which depend on its index alone.
 void send_frame(const dvbs2::Transmitter& transmitter, std::size_t index, float esn0_db,
                 std::span<std::uint8_t> payload, std::span<std::complex<float>> symbols) {
-  std::mt19937_64 random(index);
+  boost::random::mt19937_64 random(index);
   std::ranges::generate(payload, std::ref(random));
   payload.back() &= 0xff << (8 * payload.size() - transmitter.payload_bits());
   transmitter.encode(payload, symbols);
-  std::normal_distribution<float> noise(0, std::sqrt(std::pow(10.0F, -esn0_db / 10) / 2));
+  // Several times as fast as the standard library's.
+  boost::random::normal_distribution<float> noise(0, std::sqrt(std::pow(10.0F, -esn0_db / 10) / 2));
   for (auto& symbol : symbols) symbol += std::complex{noise(random), noise(random)};
 }
 
