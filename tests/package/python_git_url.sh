@@ -2,5 +2,5 @@ source "$(dirname "$0")/common.sh"
 make_repository
 
 python3 -m venv venv
-venv/bin/pip install --quiet "ldpc-minsum @ git+file://$PWD/repository"
+venv/bin/pip install --quiet "git+file://$PWD/repository"
 first_block docs/python.md python | venv/bin/python
