@@ -28,8 +28,7 @@ mapfile -t kernels < <(grep -l HWY_TARGET_INCLUDE src/cpu/*.cpp)
 for kernel in "${kernels[@]}"; do
   unit "$(basename "$kernel" .cpp)" "-O2 -Wall -Wextra -Wshadow -Werror" "$kernel"
 done
-# With one target to choose from, Highway needs no library to detect the processor.
-unit cpu "-O1 -DHWY_COMPILE_ONLY_STATIC" $(grep -L HWY_TARGET_INCLUDE src/cpu/*.cpp)
+unit cpu -O1 $(grep -L HWY_TARGET_INCLUDE src/cpu/*.cpp)
 for folder in code encode plan reference; do unit $folder -O1 src/$folder/*.cpp; done
 cmake -DROOT=. -DFILES="$(find codes -name '*.txt' | sort | paste -sd ';')" -DOUTPUT=$out/tables.cpp \
   -P cmake/embed.cmake
@@ -38,5 +37,5 @@ unit tests -O0 tests/cpu/*.cpp tests/support/frames.cpp
 unit gtest -O0 src/gtest-all.cc src/gtest_main.cc
 for job in $(jobs -p); do wait "$job"; done
 
-aarch64-linux-gnu-g++ -static $out/*.o -o $out/cpu_test
-qemu-aarch64 $out/cpu_test "$@"
+aarch64-linux-gnu-g++ $out/*.o -o $out/cpu_test
+qemu-aarch64 -L /usr/aarch64-linux-gnu $out/cpu_test "$@"

@@ -8,6 +8,11 @@
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128))
 // Under older g++ Highway would fall back on one-lane vectors, which have no shuffles.
 #define HWY_BROKEN_EMU128 0
+#ifdef __aarch64__
+// NEON is always there. Run-time dispatch would add a target attribute, which g++ leaves off
+// implicit constructors and then refuses to inline into them; this is Highway's switch for it.
+#define TOOLCHAIN_MISS_SYS_AUXV_H
+#endif
 
 namespace ldpc::cpu {
 
