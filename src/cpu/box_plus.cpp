@@ -212,6 +212,7 @@ class SumProduct {
 template <typename T, Keeping keeping>
 LayerKernel n_best_of_length(std::size_t kept) {
   if constexpr (HWY_TARGET != HWY_EMU128) {
+    if (kept == 2) return update_layers<NBest<T, keeping, 2>>;
     if (kept == 3) return update_layers<NBest<T, keeping, 3>>;
     if (kept == 4) return update_layers<NBest<T, keeping, 4>>;
   }

@@ -2,11 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstring>
-#include <random>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -14,9 +11,9 @@
 #include "ldpc/error.hpp"
 #include "plan/names.hpp"
 #include "reference/reference.hpp"
-#include "support/frames.hpp"
+#include "support/hard_cases.hpp"
 
-namespace ldpc {
+namespace ldpc::test {
 namespace {
 
 constexpr std::array all_arithmetics = {Arithmetic::i8, Arithmetic::i16, Arithmetic::f32};
@@ -64,49 +61,6 @@ void expect_reference(const Code& code, const DecoderOptions& options, LlrSpan l
   }
 }
 
-/// Random codewords at mixed noise levels, so that neighbouring lanes finish far apart.
-std::vector<float> uneven_frames(const Code& code, std::size_t frames) {
-  std::vector<float> llrs = test::noisy_frames(code, frames, 30).llrs;
-  std::mt19937 random(frames);
-  std::normal_distribution<float> noise;
-  for (std::size_t i = 0; i < llrs.size(); ++i) {
-    const float sigma = 0.2F + 0.13F * static_cast<float>((i / code.sent() + 3) % 7);
-    llrs[i] = 2 * (std::copysign(1.0F, llrs[i]) + sigma * noise(random)) / (sigma * sigma);
-  }
-  return llrs;
-}
-
-/// Block rows with repeated columns and equal shifts, some of them ending in a degree-1 column.
-Code tangled_code(std::uint32_t z) {
-  constexpr std::uint32_t rows = 4;
-  constexpr std::uint32_t shared_columns = 6;
-  std::mt19937 random(z);
-  std::vector<Block> blocks;
-  for (std::uint32_t row = 0; row < rows; ++row) {
-    for (std::uint32_t column = 0; column < shared_columns; ++column) {
-      std::set<std::uint32_t> shifts;
-      const std::uint32_t count = column == row ? 1 + row % 3 : random() % 3 % 2 + (column > 3);
-      for (std::uint32_t i = 0; i < count; ++i) shifts.insert(random() % 4 == 0 ? 0 : random() % z);
-      for (const std::uint32_t shift : shifts) blocks.push_back({row, column, shift});
-    }
-    if (row % 2 == 1) blocks.push_back({row, shared_columns + row / 2, row % z});
-  }
-  // The last column has no check at all.
-  return Code::from_blocks(z, rows, shared_columns + rows / 2 + 1, blocks);
-}
-
-/// One check of each degree, on overlapping columns.
-Code code_with_degrees(const std::vector<std::uint32_t>& degrees) {
-  const std::uint32_t n = std::ranges::max(degrees) + 16;
-  std::vector<std::vector<std::uint32_t>> rows;
-  for (const std::uint32_t degree : degrees) {
-    const std::uint32_t first = rows.size() * 7 % (n - degree);
-    rows.emplace_back();
-    for (std::uint32_t i = 0; i < degree; ++i) rows.back().push_back(first + i);
-  }
-  return Code::from_rows(n, rows);
-}
-
 std::vector<Execution> every_variant() {
   std::vector<Execution> variants;
   for (std::size_t variant = 0; variant < names_of(Variant{}).size(); ++variant) {
@@ -146,6 +100,20 @@ TEST(CpuEngine, RefillsFinishedLanesWithoutChangingAnyFrame) {
   }
 }
 
+TEST(CpuEngine, MatchesTheReferenceOnEachFamily) {
+  for (const char* name :
+       {"nr:bg1:z384", "nr:bg2:z15", "wifi:648:5/6", "wimax:576:1/2", "dvbs2:16200:8/9",
+        "atsc3:16200:3/15", "ar4ja:1024:1/2", "ccsds:c2", "10gbase-t"}) {
+    const Code code = Code::named(name);
+    // One more than the most lanes, unless each frame fills them.
+    const auto llrs = uneven_frames(code, code.n() < 4000 ? 65 : 2);
+    for (const Arithmetic arithmetic : all_arithmetics) {
+      expect_reference(code, {.arithmetic = arithmetic, .iterations = 2, .output = Output::llr},
+                       llrs);
+    }
+  }
+}
+
 TEST(CpuEngine, HandlesTheGapAndTheParityOrderOfDvb) {
   const Code code = Code::named("dvbs2:16200:1/2");
   const auto llrs = uneven_frames(code, 2);
@@ -163,14 +131,7 @@ TEST(CpuEngine, EveryCheckNodeMatchesTheReferenceAtEveryDegree) {
   std::vector<std::uint32_t> degrees = {1024};
   for (std::uint32_t degree = 1; degree <= 64; ++degree) degrees.push_back(degree);
   const Code code = code_with_degrees(degrees);
-  // Few values, so that ties, zeros and the extremes are common.
-  constexpr std::array<std::int8_t, 9> values = {-128, -30, -2, 0, 1, 2, 17, 30, 127};
-  std::mt19937 random(1);
-  std::vector<std::int8_t> llrs(12 * code.sent());
-  for (std::size_t i = 0; i < llrs.size(); ++i) {
-    const std::size_t lowest = i / code.sent() % values.size();
-    llrs[i] = values.at(lowest + random() % (values.size() - lowest));
-  }
+  const auto llrs = tying_frames(code, 12);
   for (const Arithmetic arithmetic : all_arithmetics) {
     DecoderOptions options{
         .arithmetic = arithmetic, .iterations = 3, .early_stop = false, .output = Output::llr};
@@ -230,17 +191,7 @@ TEST(CpuEngine, SumProductIsCloseToTheReferenceAtAnyLlr) {
 TEST(CpuEngine, FrontEndMatchesTheReferenceOnEveryHalfAndOnOddFloats) {
   for (const char* name : {"ft8", "nr:k40:e1203", "ccsds:c2:8160"}) {
     const Code code = Code::named(name);
-    const std::size_t count = (65536 / code.sent() + 1) * code.sent();
-    std::vector<Half> halves;
-    std::vector<std::int8_t> bytes;
-    std::vector<float> floats;
-    std::mt19937 random(1);
-    for (std::size_t i = 0; i < count; ++i) {
-      halves.push_back({static_cast<std::uint16_t>(i)});
-      bytes.push_back(static_cast<std::int8_t>(random()));
-      // Every exponent, subnormals and NaN included.
-      floats.push_back(std::bit_cast<float>(static_cast<std::uint32_t>(random())));
-    }
+    const auto [halves, bytes, floats] = wild_frames(code);
     for (const Arithmetic arithmetic : all_arithmetics) {
       const DecoderOptions options{.arithmetic = arithmetic,
                                    .iterations = 0,
@@ -285,4 +236,4 @@ TEST(CpuEngine, NamesItsInstructionSetOrSaysWhyNot) {
 }
 
 }  // namespace
-}  // namespace ldpc
+}  // namespace ldpc::test

@@ -1,0 +1,46 @@
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include "cpu/cpu.hpp"
+#include "support/hard_cases.hpp"
+
+namespace {
+std::atomic<std::size_t> allocations = 0;
+}  // namespace
+
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+  ++allocations;
+  return std::malloc(bytes);
+}
+
+void* operator new(std::size_t bytes) {
+  void* const memory = operator new(bytes, std::nothrow);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+
+namespace ldpc::test {
+
+TEST(CpuEngine, AllocatesOnlyWhenItIsMade) {
+  for (const char* name : {"ft8", "nr:k40:e1203", "dvbs2:16200:1/2"}) {
+    const Code code = Code::named(name);
+    const Plan plan = make_plan(code, {.iterations = 3});
+    std::vector<FrameStatus> status(9);
+    const auto llrs = uneven_frames(code, status.size());
+    std::vector<std::uint8_t> bits(status.size() * plan.output_bytes());
+    const std::size_t before_making = allocations;
+    const auto engine = cpu::make_engine(plan, {.threads = 2}, "");
+    const std::size_t before_decoding = allocations;
+    engine->decode({LlrFormat::f32, llrs.data(), status.size(), bits.data(), status.data()});
+    EXPECT_EQ(allocations, before_decoding) << name;
+    EXPECT_GT(before_decoding, before_making);
+  }
+}
+
+}  // namespace ldpc::test
