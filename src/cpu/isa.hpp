@@ -14,6 +14,15 @@
 #define TOOLCHAIN_MISS_SYS_AUXV_H
 #endif
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+// Instrumenting every inlined copy of the vector operations takes the compiler minutes.
+#include <hwy/base.h>
+#undef HWY_INLINE
+#undef HWY_FLATTEN
+#define HWY_INLINE inline
+#define HWY_FLATTEN
+#endif
+
 namespace ldpc::cpu {
 
 /// Best first.

@@ -1,8 +1,8 @@
 // The fused pass over a layer, for any check node.
 //
-// A check node is built from the constants once, and used for each vector of checks. It sees the
-// edges from last to first, and returns a note for each: `start` for the last edge, `read` for the
-// others. After `finish(parity)` it is asked for each `message`, from first to last.
+// A check node is built from the constants once, and used for each vector of checks. It returns a
+// note for each edge: `start` for the last, then `read` for the others. After `finish(parity)` it
+// is asked for each `message`, in the opposite order.
 
 #if defined(LDPC_CPU_LAYER_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LDPC_CPU_LAYER_INL
@@ -118,15 +118,15 @@ HWY_FLATTEN void update_layers(const Sweep& sweep, const LayerRun& run) {
       if (!has_leaf) last_v = minus(last_v, load<T>(old + last * vector_bytes));
       const auto last_note = node.start(last_v);
       V parity = last_v;
-      repeat<unrolled>(last, [&](std::size_t i) {
-        const std::size_t e = last - 1 - i;
+      repeat<unrolled>(last, [&](std::size_t e) {
         const V v = minus(load<T>(columns + loads[e]), load<T>(old + e * vector_bytes));
         parity = hn::Xor(parity, v);
         edges[e].v = v;
         edges[e].note = node.read(v);
       });
       node.finish(parity);
-      repeat<unrolled>(last, [&](std::size_t e) {
+      repeat<unrolled>(last, [&](std::size_t i) {
+        const std::size_t e = last - 1 - i;
         const V v = edges[e].v;
         const V message = node.message(v, edges[e].note);
         store(message, messages + e * vector_bytes);
