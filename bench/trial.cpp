@@ -64,8 +64,8 @@ class HostRunner final : public Trial::Runner {
 class DeviceRunner final : public Trial::Runner {
  public:
   DeviceRunner(const std::shared_ptr<gpu::Device>& device, const Plan& plan,
-               const Execution& execution)
-      : device_(device), queue_(device->make_queue()), decoder_(device, plan, execution) {}
+               const Execution& execution, const gpu::Choices& choices)
+      : device_(device), queue_(device->make_queue()), decoder_(device, plan, execution, choices) {}
 
   [[nodiscard]] EngineInfo info() const override { return decoder_.info(); }
 
@@ -126,7 +126,9 @@ Trial::Trial(const Code& code, const Workload& workload) : workload_(workload) {
   result_.memory = device && workload.memory != Memory::host ? Memory::device : Memory::host;
   const double building = wall.now();
   if (result_.memory == Memory::device) {
-    runner_ = std::make_unique<DeviceRunner>(device, plan, execution);
+    gpu::Choices choices = workload.choices;
+    choices.never_wants_status = !workload.status && !plan.early_stop;
+    runner_ = std::make_unique<DeviceRunner>(device, plan, execution, choices);
   } else {
     runner_ = std::make_unique<HostRunner>(make_engine(plan, execution));
   }

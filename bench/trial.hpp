@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/design.hpp"
 #include "ldpc/code.hpp"
 #include "plan/engine.hpp"
 #include "timing.hpp"
@@ -33,6 +34,8 @@ struct Workload {
   Memory memory = Memory::automatic;
   bool status = true;
   Clock clock = {};
+  /// For frames on a device.
+  gpu::Choices choices = {};
 };
 
 struct Measurement {

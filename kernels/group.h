@@ -79,7 +79,7 @@ INLINE Word read_input(const Group* group, const PackInput* input, int first, in
 // Returns the frames for which any thread's `worst` is not above zero, after a barrier. The votes
 // take turns in three words, so that one can be cleared while another may still be read.
 INLINE u32 vote_failing(Group* group, Word worst) {
-  const Word failed = ~negative_signs(word_subtract(0, worst));
+  const Word failed = ~negative_frames(word_subtract(0, worst));
   u32 frames = 0;
   FOR_EACH_FRAME(frame) frames |= word_field(failed, frame) / FIELD_SIGN << frame;
   frames <<= THREAD_PACK * FRAMES_PER_WORD;

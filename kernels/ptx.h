@@ -20,6 +20,7 @@ PTX_BINARY(half2_min, "min.f16x2")
 PTX_BINARY(half2_max, "max.f16x2")
 PTX_BINARY(half2_min_xor_sign, "min.xorsign.abs.f16x2")
 PTX_BINARY(half2_equal_mask, "set.eq.u32.f16x2")
+PTX_BINARY(half2_less_mask, "set.lt.u32.f16x2")
 PTX_BINARY(float_min_xor_sign, "min.xorsign.abs.f32")
 // A subtraction that the optimiser cannot turn into logic, whose pipe is the busier one.
 PTX_BINARY(integer_subtract, "sub.u32")
@@ -60,6 +61,17 @@ INLINE u32 warp_ballot(u32 condition) {
 
 INLINE void prefetch_to_l2(GLOBAL const void* address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
+// For words that are not to take the place of others in the caches.
+INLINE u32 load_streaming(GLOBAL const u32* address) {
+  u32 value;
+  asm volatile("ld.global.cs.u32 %0, [%1];" : "=r"(value) : "l"(address));
+  return value;
+}
+
+INLINE void store_streaming(GLOBAL u32* address, u32 value) {
+  asm volatile("st.global.cs.u32 [%0], %1;" : : "l"(address), "r"(value));
 }
 
 // The same value, but the optimiser shares no work between two calls, and hoists none from a loop.

@@ -10,6 +10,12 @@ INLINE Word output_posterior(const Group* group, u32 index) {
   return posterior_at(group, locations ? group->table[locations + index] : index);
 }
 
+#if HAS_PTX && OUTPUT_IN_ORDER
+#define UNROLL_A_FEW _Pragma("unroll 4")
+#else
+#define UNROLL_A_FEW NO_UNROLL
+#endif
+
 // `outputs` is null for a frame that is not wanted.
 INLINE void write_posteriors(const Group* group, u32 count, GLOBAL u8* const* outputs,
                              const float* steps) {
@@ -24,13 +30,16 @@ INLINE void write_posteriors(const Group* group, u32 count, GLOBAL u8* const* ou
 }
 
 INLINE void write_bits(const Group* group, u32 count, GLOBAL u8* const* outputs) {
-  for (u32 byte = THREAD_INDEX / PACKS; 8 * byte < count; byte += THREADS / PACKS) {
+  const u32 step = THREADS / PACKS;
+  UNROLL_A_FEW for (u32 first = 0; 8 * first < count; first += step) {
+    const u32 byte = first + THREAD_INDEX / PACKS;
+    if (8 * byte >= count) break;
     Word bits = 0;
     UNROLL for (u32 turn = 0; turn < 8; ++turn) {
       // Neighbours start at different bits, which keeps them in different banks.
       const u32 bit = (turn + THREAD_INDEX / 4) % 8;
       if (count % 8 == 0 || 8 * byte + bit < count) {
-        bits |= negative_signs(output_posterior(group, 8 * byte + bit)) >> bit;
+        bits |= negative_frames(output_posterior(group, 8 * byte + bit)) & SIGN_BITS >> bit;
       }
     }
     FOR_EACH_FRAME(frame) {

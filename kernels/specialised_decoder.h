@@ -32,9 +32,9 @@ typedef struct {
 #define OWN_BYTE (4 * THREAD_INDEX)
 
 INLINE Word posterior_at(const Group* group, u32 location) {
+  if (!OUTPUT_IN_GLOBAL) return group->shared[location * PACKS + THREAD_PACK];
   const u32 word = (location & ~LOCATION_IS_GLOBAL) * PACKS + THREAD_PACK;
-  return !OUTPUT_IN_ORDER && (location & LOCATION_IS_GLOBAL) ? group->scratch[word]
-                                                             : group->shared[word];
+  return location & LOCATION_IS_GLOBAL ? group->scratch[word] : group->shared[word];
 }
 
 // (position + shift) modulo size, in two instructions: the wrong candidate is always the larger.
@@ -54,6 +54,10 @@ INLINE u32 wrap(u32 position, u32 shift, u32 size) {
 #define PASS_POSTERIOR(edge, from) d->posterior[edge] = d->posterior[from];
 #define READ_OWN(array, edge, memory, row) d->array[edge] = memory(row, OWN_BYTE);
 #define WRITE_OWN(array, edge, memory, row) memory(row, OWN_BYTE) = d->array[edge];
+// When the rows in global memory outgrow the L2 cache, each would push out the one needed next.
+// Those that go round the cache leave it to the rest.
+#define READ_STREAMED(array, edge, memory, row) d->array[edge] = load_streaming(&memory(row, OWN_BYTE));
+#define WRITE_STREAMED(array, edge, memory, row) store_streaming(&memory(row, OWN_BYTE), d->array[edge]);
 #define PACK(first, second) d->packed[first] = pack_messages(d->message[first], d->message[second]);
 #define UNPACK(first, second) \
   unpack_messages(d->packed[first], &d->message[first], &d->message[second]);

@@ -13,7 +13,7 @@ typedef u32 Word;
 #if HAS_PTX
 #include "ptx.h"
 #else
-INLINE u32 opaque(u32 value) { return value; }
+#define opaque(value) (value)
 #endif
 
 #if FRAMES_PER_WORD == 2
@@ -38,6 +38,3 @@ INLINE Word word_saturate(Word value) {
 INLINE Word add_change(Word posterior, Word result, Word read) {
   return word_saturate(word_add(posterior, word_subtract(result, read)));
 }
-
-// The sign bits of the frames whose value is below zero; -0 is not.
-INLINE Word negative_signs(Word value) { return word_add(value, 0) & SIGN_BITS; }

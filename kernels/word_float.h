@@ -29,6 +29,9 @@ INLINE Word word_min_sign(Word a, Word b) {
 #endif
 }
 
+// All bits, if the value is below zero; -0 is not.
+INLINE Word negative_frames(Word value) { return bits_float(value) < 0 ? ~0u : 0; }
+
 INLINE Word word_if_equal(Word a, Word b, Word then, Word otherwise) {
   return bits_float(a) == bits_float(b) ? then : otherwise;
 }

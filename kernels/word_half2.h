@@ -34,6 +34,9 @@ INLINE Word word_max(Word a, Word b) { return half2_max(a, b); }
 // The smaller magnitude, with the product of the signs.
 INLINE Word word_min_sign(Word a, Word b) { return half2_min_xor_sign(a, b); }
 
+// All bits of the frames whose value is below zero; -0 is not.
+INLINE Word negative_frames(Word value) { return half2_less_mask(value, 0); }
+
 INLINE Word word_if_equal(Word a, Word b, Word then, Word otherwise) {
   const u32 equal = half2_equal_mask(a, b);
   return (then & equal) | (otherwise & ~equal);

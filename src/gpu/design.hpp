@@ -20,6 +20,8 @@ struct Choices {
   bool replaces_largest = false;
   /// Every thread of the retry's compaction stores, needed or not.
   bool compacts_without_branch = false;
+  /// Spares a decoder without early stop the compile of its kernel with a status.
+  bool never_wants_status = false;
   /// Words that a block decodes side by side, or 0.
   std::size_t packs = 0;
   std::map<std::string, double> knobs = {};                             // TEMP
@@ -59,6 +61,8 @@ inline constexpr std::size_t warp_threads = 32;
 inline constexpr std::size_t schedulers_per_unit = 4;
 inline constexpr std::size_t most_warps_per_unit = 48;
 inline constexpr std::size_t most_blocks_per_unit = 16;
+/// What stays in the L2 cache, for each unit. An H100 has twice this, but keeps two copies.
+inline constexpr std::size_t cached_words_per_unit = 40000;
 
 /// What each thread and each block can have, if `blocks_per_unit` blocks are to be resident.
 std::size_t registers_for(const Shape& shape);

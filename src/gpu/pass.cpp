@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <utility>
 
 #include "gpu/source.hpp"
 #include "gpu/specialised_design.hpp"
@@ -88,12 +89,11 @@ void Pass::compile_decoders(Device& device, const Request& request, std::size_t 
     const bool can_skip_leaves = !plan.early_stop && plan.output == Output::info &&
                                  plan.arithmetic != Arithmetic::f32 &&
                                  std::ranges::min(plan.column_degrees) == 1;
-    if (can_skip_leaves && request.choices.knob("bare", 0))
-      design = design_specialised_decoder(request, false);  // TEMP
-    const auto lighter =
-        can_skip_leaves && !request.choices.knob("bare", 0) /* TEMP */ ? design_specialised_decoder(
-                                                                             request, false)
-                                                                       : std::nullopt;
+    std::optional<Design> lighter;
+    if (can_skip_leaves || (request.choices.never_wants_status && !plan.early_stop)) {
+      lighter = design_specialised_decoder(request, false);
+    }
+    if (lighter && request.choices.never_wants_status) design = std::exchange(lighter, std::nullopt);
     std::future<std::unique_ptr<DecodeKernel>> second;
     if (lighter) second = std::async(std::launch::async, compile, *lighter);
     decoder_ = compile(*design);

@@ -79,7 +79,11 @@ class BudgetSearch {
     const std::size_t words = demand_.message_edges.size() - budget.message_pairs +
                               demand_.leaf_edges.size() - budget.leaf_pairs;
     const std::size_t registers = registers_for(budget.shape);
-    std::size_t taken = demand_.reserved_registers + budget.kept_addresses;
+    // An edge that keeps its address and its message in registers needs no others for them.
+    const double shares = addresses_[budget.kept_addresses] / std::max(addresses_.back(), 1.0) +
+                          (budget.message_pairs == 0 && words + demand_.reserved_registers <= registers ? 1 : request_.choices.knob("partial", 1) * std::max(1 - 2.0 * budget.message_pairs / demand_.message_edges.size() - 1.0 * (words + demand_.reserved_registers - std::min(registers, words + demand_.reserved_registers)) / demand_.message_edges.size(), 0.0));
+    std::size_t taken = demand_.reserved_registers + budget.kept_addresses -
+                        static_cast<std::size_t>(request_.choices.knob("relief", 0.62) * shares * demand_.largest_degree);
     if (rows < demand_.columns.size() || taken + words > registers + free_rows) {
       taken += registers_in_flight;
     }
@@ -88,6 +92,11 @@ class BudgetSearch {
     budget.spare_registers = registers - taken - in_registers;
     budget.shared_words = std::min(words - in_registers, free_rows);
     budget.global_words = words - in_registers - budget.shared_words;
+    const std::size_t cached_rows = request_.choices.knob("cached", cached_words_per_unit) / (budget.shape.threads * budget.shape.blocks_per_unit);
+    const std::size_t global_rows = budget.global_words + demand_.columns.size() - budget.shared_columns;
+    if (has_ptx(request_.limits)) {
+      budget.streamed_words = std::min(budget.global_words, global_rows - std::min(global_rows, cached_rows));
+    }
     return iteration_time(budget);
   }
 
@@ -153,6 +162,7 @@ Demand::Demand(const Request& request, const Wiring& wiring, bool knows_status)
     }
     if (plan.rule == Rule::n_best) registers += 3 * std::min<std::size_t>(plan.best, layer.degree);
     working_registers.push_back(registers);
+    largest_degree = std::max(largest_degree, layer.degree);
     logic_instructions += logic_per_edge(request) * (layer.degree - 1);
   }
   reserved_registers =

@@ -24,6 +24,7 @@ struct Demand {
   /// Registers for the layer at hand.
   std::vector<std::size_t> working_registers;
   std::size_t reserved_registers = 0;
+  std::size_t largest_degree = 0;
   std::size_t logic_instructions = 0;
   std::size_t barriers = 0;
 };
@@ -39,6 +40,8 @@ struct Budget {
   /// Words that are not in registers; leaves go first, since they are only read.
   std::size_t shared_words = 0;
   std::size_t global_words = 0;
+  /// Of the global ones.
+  std::size_t streamed_words = 0;
   std::size_t spare_registers = 0;
 };
 

@@ -45,14 +45,15 @@ std::size_t circulant_count(const Plan& plan) {
 std::optional<Design> design_specialised_decoder(const Request& request, bool knows_status) {
   const Plan& plan = request.plan;
   if (!can_unroll(plan)) return std::nullopt;
-  const Wiring wiring = wire(plan);
+  const Wiring wiring = wire(plan, request.choices.knob("rotate", 0));
   const Demand demand(request, wiring, knows_status);
   const std::optional<Budget> budget = best_budget(request, demand);
   if (!budget) return std::nullopt;
   const Storage storage(wiring, demand, *budget);
 
   CodeTable table(request.limits, plan);
-  table.set_output_locations(output_locations(plan, wiring, storage));
+  const std::vector<u32> locations = output_locations(plan, wiring, storage);
+  table.set_output_locations(locations);
   const std::size_t threads = budget->shape.threads;
   Design design{.name = "specialised",
                 .table = table.words(),
@@ -68,7 +69,8 @@ std::optional<Design> design_specialised_decoder(const Request& request, bool kn
           " spare " + std::to_string(wiring.barriers) + " bar BUDGET\n" +  // TEMP
           define("EDGES", wiring.edges.size()) + define("OUTPUTS", plan.outputs.size()) +
           define("OUTPUT_IN_ORDER", table.header().output_locations == 0) +
-          define("KNOWS_STATUS", knows_status) + define("HAS_OFFSET", plan.numbers.offset > 0) +
+          define("OUTPUT_IN_GLOBAL", std::ranges::max(locations) >= LOCATION_IS_GLOBAL) +
+define("KNOWS_STATUS", knows_status) + define("HAS_OFFSET", plan.numbers.offset > 0) +
           define("MIXES_CODES", 0) +
           define_steps(request.choices, wiring, storage, table.sources(), knows_status),
       design);

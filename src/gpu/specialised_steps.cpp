@@ -13,7 +13,7 @@ namespace {
 /// Inputs that a thread requests before it stores the first.
 constexpr std::size_t inputs_in_flight = 48;
 /// About as many edges as pass while a load from global memory is under way.
-constexpr std::size_t edges_per_global_load = 16;
+constexpr std::size_t edges_per_global_load = 32;
 
 std::string text_of(const Place& place) {
   return fmt::format("{}, {}", place.memory == Memory::shared ? "IN_SHARED" : "IN_GLOBAL",
@@ -25,8 +25,9 @@ std::string own_step(std::string_view step, std::string_view array, std::size_t 
   return fmt::format("{}({}, {}, {})", step, array, edge, text_of(place));
 }
 
-std::string word_step(std::string_view step, const MessageWord& word) {
-  return own_step(step, word.is_pair() ? "packed" : "message", word.first, word.place);
+std::string word_step(const std::string& verb, const MessageWord& word) {
+  return own_step(verb + (word.place.is_streamed ? "_STREAMED" : "_OWN"),
+                  word.is_pair() ? "packed" : "message", word.first, word.place);
 }
 
 std::string define_list(std::string_view name, const std::vector<std::string>& steps) {
@@ -108,7 +109,7 @@ class StepWriter {
   static std::vector<std::string> put_away(const MessageWord& word) {
     std::vector<std::string> steps;
     if (word.is_pair()) steps.push_back(fmt::format("PACK({}, {})", word.first, word.last));
-    if (word.place.memory != Memory::none) steps.push_back(word_step("WRITE_OWN", word));
+    if (word.place.memory != Memory::none) steps.push_back(word_step("WRITE", word));
     return steps;
   }
 
@@ -139,10 +140,10 @@ class StepWriter {
       while (lead < layer && first - wiring_.layers[layer - lead].first <
                                  choices_.knob("global_lead", edges_per_global_load))
         ++lead;
-    } else if (layer > 0 && free_registers_[layer - 1] >= registers &&
-               choices_.knob("lead", 1) > 0) {
-      free_registers_[layer - 1] -= registers;
-      lead = 1;
+      return lead;
+    }
+    while (lead < std::min<std::size_t>(layer, choices_.knob("lead", 1)) && free_registers_[layer - lead - 1] >= registers) {
+      free_registers_[layer - ++lead] -= registers;
     }
     return lead;
   }
@@ -153,7 +154,7 @@ class StepWriter {
       if (wiring_.edges[word.first].layer != layer) continue;
       if (word.is_pair()) then.push_back(fmt::format("UNPACK({}, {})", word.first, word.last));
       if (word.place.memory == Memory::none) continue;
-      steps_.push_back({.text = word_step("READ_OWN", word),
+      steps_.push_back({.text = word_step("READ", word),
                         .kind = StepKind::read,
                         .layer = layer,
                         .lead = lead_of(layer, word.place.memory, 1)});
@@ -177,12 +178,6 @@ class StepWriter {
     const WiredLayer& row = wiring_.layers[layer];
     std::vector<std::size_t> indices;
     for (std::size_t index = row.first; index < row.end(); ++index) indices.push_back(index);
-    if (choices_.knob("TREE", 0) >= 2) std::reverse(indices.begin(), indices.end());  // TEMP
-    if (choices_.knob("TREE", 0) == 1 || choices_.knob("middle", 0) == 1)
-      std::stable_sort(indices.begin(), indices.end(), [&](std::size_t a, std::size_t b) {
-        const int m = row.first + row.degree / 2;
-        return std::abs(2 * (int(a) - m) + 1) < std::abs(2 * (int(b) - m) + 1);
-      });  // TEMP
     // Each round of writes to the shared columns then waits once.
     std::stable_sort(indices.begin(), indices.end(), [&](std::size_t a, std::size_t b) {
       const auto round = [](const WiredEdge& edge) {

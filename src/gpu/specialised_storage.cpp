@@ -38,6 +38,7 @@ Storage::Storage(const Wiring& wiring, const Demand& demand, const Budget& budge
 
   const std::size_t evicted = budget.shared_words + budget.global_words;
   std::size_t placed = 0;
+  std::size_t in_global = 0;
   for (const std::vector<MessageWord>& kind :
        {pair_up(demand.leaf_edges, budget.leaf_pairs),
         pair_up(demand.message_edges, budget.message_pairs)}) {
@@ -47,6 +48,8 @@ Storage::Storage(const Wiring& wiring, const Demand& demand, const Budget& budge
       if (!is_picked(index, to_evict, kind.size())) continue;
       const bool is_global = is_picked(placed++, budget.global_words, evicted);
       words.back().place = take_row(is_global ? Memory::global : Memory::shared);
+      words.back().place.is_streamed =
+          is_global && is_picked(in_global++, budget.streamed_words, budget.global_words);
     }
   }
 

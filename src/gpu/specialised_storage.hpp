@@ -14,6 +14,8 @@ enum class Memory { none, shared, global };
 struct Place {
   Memory memory = Memory::none;
   std::size_t row = 0;
+  /// Goes round the caches.
+  bool is_streamed = false;
 };
 
 /// One message, or two packed ones, between iterations. With no memory it stays in a register.

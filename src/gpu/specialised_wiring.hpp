@@ -50,6 +50,6 @@ struct Wiring {
   }
 };
 
-Wiring wire(const Plan& plan);
+Wiring wire(const Plan& plan, bool rotate);
 
 }  // namespace ldpc::gpu

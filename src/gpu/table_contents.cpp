@@ -7,6 +7,26 @@
 namespace ldpc::gpu {
 namespace {
 
+/// The rows of a warp load their first edges together, then their second, and so on. No rule cares
+/// for the order of a row's edges, so each row takes one in which it meets few others in a bank.
+void spread_over_banks(RowGroup& group, std::size_t rows_per_warp) {
+  std::vector<int> loads;
+  for (std::size_t row = 0; row < group.rows(); ++row) {
+    if (row % rows_per_warp == 0) loads.assign(group.degree * rows_per_warp, 0);
+    Circulant* const entries = &group.entries[row * group.degree];
+    const auto load = [&](std::size_t place, std::size_t edge) -> int& {
+      return loads[place * rows_per_warp + entries[edge].column % rows_per_warp];
+    };
+    const auto cost = [&](std::size_t place, std::size_t edge) { return load(place, edge) * load(place, edge); };
+    for (std::size_t pair = 0; pair < std::size_t{group.degree} * std::min(group.degree, 64U); ++pair) {
+      const std::size_t a = pair / group.degree;
+      const std::size_t b = pair % group.degree;
+      if (cost(a, b) + cost(b, a) < cost(a, a) + cost(b, b)) std::swap(entries[a], entries[b]);
+    }
+    for (std::size_t edge = 0; edge < group.degree; ++edge) ++load(edge, edge);
+  }
+}
+
 class SegmentWriter {
  public:
   SegmentWriter(const Plan& plan, const TableShape& shape, CodeTable& table,
@@ -49,7 +69,11 @@ class SegmentWriter {
     return row << std::bit_width(row_bytes - 1) | static_cast<u32>(4 * shift * shape_.packs);
   }
 
-  u32 append_entries(const RowGroup& group) {
+  u32 append_entries(RowGroup group) {
+    // Flooding finds a message by its place in the row.
+    if (group.kind == SEGMENT_CHECK && plan_.schedule == Schedule::layered && !group.has_gap && plan_.graph().z == 1) {
+      spread_over_banks(group, divide_up(warp_threads, width_));
+    }
     std::vector<u32> entries(group.rows() * padded(group.degree));
     for (std::size_t i = 0; i < group.entries.size(); ++i) {
       const std::size_t edge = i % group.degree;

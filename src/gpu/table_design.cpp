@@ -13,6 +13,9 @@
 namespace ldpc::gpu {
 namespace {
 
+/// Of global memory, unless one pack needs more.
+constexpr std::size_t most_words_per_unit = 1 << 20;
+
 /// What one or more plans ask of a kernel.
 struct Needs {
   std::size_t z = 1;
@@ -96,16 +99,18 @@ std::map<StageSize, std::size_t> count_stages(const Stages& stages) {
 }
 
 /// Clocks for one iteration of a unit's blocks. The constants are fitted to an H100.
-double table_iteration_time(const std::map<StageSize, std::size_t>& stages, std::size_t z,
+double table_iteration_time(const Choices& choices, const std::map<StageSize, std::size_t>& stages, const Needs& needs,
                             const TableShape& shape) {
-  const std::size_t width = z * shape.packs;
+  const std::size_t width = needs.z * shape.packs;
   const std::size_t side_by_side = std::max<std::size_t>(shape.threads / width, 1);
   // Rows that share a warp meet in the same banks by chance.
-  const double conflicts = std::max(0.55 * std::log2(32.0 / static_cast<double>(width)), 0.0);
-  const double per_edge = 4 + 1.5 * conflicts + (shape.shared_messages ? 0 : 1.5) +
-                          (shape.shared_posteriors ? 0 : 5 + 8 * conflicts);
+  const double conflicts = std::max(0.5 * std::log2(32.0 / static_cast<double>(width)), 0.0);
+  const bool misses_cache = needs.words_in(false, shape) * shape.blocks_per_unit > cached_words_per_unit;
+  const double per_global_word = misses_cache ? choices.knob("miss", 12) : 2;
+  const double per_edge = 4 + choices.knob("conflict", 0.8) * conflicts + (shape.shared_messages ? 0 : per_global_word / 2) +
+                          (shape.shared_posteriors ? 0 : (2 + per_global_word) * (1 + 2 * conflicts));
   const double per_pass =
-      250 + (shape.shared_messages ? 0 : 300) + (shape.shared_posteriors ? 0 : 400);
+      choices.knob("pass", 450) + (shape.shared_messages ? 0 : 300) + (shape.shared_posteriors ? 0 : 400);
   double latency = 0;
   double work = 0;
   for (const auto& [size, count] : stages) {
@@ -117,7 +122,9 @@ double table_iteration_time(const std::map<StageSize, std::size_t>& stages, std:
     work += times * (static_cast<double>(warps) * (degree * per_edge + 5) +
                      static_cast<double>(size.groups * divide_up(shape.threads, warp_threads)) * 8);
   }
-  return overlapped({latency, work * static_cast<double>(shape.blocks_per_unit)});
+  // Nothing hides the waiting of a unit's only block.
+  const auto blocks = static_cast<double>(shape.blocks_per_unit);
+  return overlapped({latency, work * blocks}) + std::min(latency, work * blocks) / blocks;
 }
 
 std::size_t most_table_threads(const Limits& limits) {
@@ -134,6 +141,7 @@ void fill_unit(const Request& request, const Needs& needs, std::size_t registers
     const std::size_t warps = divide_up(shape.threads, warp_threads) * shape.blocks_per_unit;
     if (warps > most_warps_per_unit || registers_for(shape) < registers ||
         needs.words_in(true, shape) > shared_words_for(request.limits, shape) ||
+        (fitting > 0 && needs.words_in(false, shape) * shape.blocks_per_unit > most_words_per_unit) ||
         is_underfilled(request, shape)) {
       break;
     }
@@ -148,11 +156,10 @@ TableShape best_table_shape(const Request& request, const Needs& needs, const St
   const std::size_t registers = 32 + 3 * (degrees.empty() ? 0 : degrees.back());
   const auto sizes = count_stages(stages);
   const bool may_share_messages = request.choices.kind != KernelKind::table_with_global_messages;
-  constexpr std::size_t most_words = 1 << 24;
   TableShape best;
   double best_time = INFINITY;
   for (const std::size_t packs : packs_to_try) {
-    if (packs > packs_to_try[0] && needs.all_message_words[packs] > most_words) break;
+    if (packs > packs_to_try[0] && needs.all_message_words[packs] > most_words_per_unit) break;
     for (std::size_t most = warp_threads; most < most_table_threads(request.limits) + warp_threads;
          most += warp_threads) {
       const std::size_t width = needs.z * packs;
@@ -165,7 +172,7 @@ TableShape best_table_shape(const Request& request, const Needs& needs, const St
         if (request.choices.knob("in_shared", in_shared) != in_shared) continue;  // TEMP
         fill_unit(request, needs, registers, shape);
         if (shape.blocks_per_unit == 0) continue;
-        const double time = batch_time(request, shape, table_iteration_time(sizes, needs.z, shape));
+        const double time = batch_time(request, shape, table_iteration_time(request.choices, sizes, needs, shape));
         if (time < best_time) {
           best_time = time;
           best = shape;

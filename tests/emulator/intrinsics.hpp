@@ -18,5 +18,6 @@ unsigned half2_fma(unsigned a, unsigned b, unsigned c);
 unsigned half2_min(unsigned a, unsigned b);
 unsigned half2_max(unsigned a, unsigned b);
 unsigned half2_equal_mask(unsigned a, unsigned b);
+unsigned half2_less_mask(unsigned a, unsigned b);
 float load_half(const unsigned short* at);
 }

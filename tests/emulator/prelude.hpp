@@ -53,6 +53,8 @@ inline unsigned warp_ballot(unsigned condition) {
   return warp_or(condition ? 1U << threadIdx.x % 32 : 0);
 }
 inline void prefetch_to_l2(const void* /*address*/) {}
+inline unsigned load_streaming(const unsigned* address) { return *address; }
+inline void store_streaming(unsigned* address, unsigned value) { *address = value; }
 inline unsigned opaque(unsigned value) { return value; }
 
 /// Calls a kernel with the values that `arguments` points to.

@@ -1,0 +1,81 @@
+#include "gpu/engine.hpp"
+
+#include <cstring>
+
+#include "api/backends.hpp"
+#include "emulated.hpp"
+#include "gpu/specialised_design.hpp"
+#include "gpu/table_design.hpp"
+
+namespace ldpc::test {
+namespace {
+
+TEST_F(Emulated, ADeviceWithoutHalfMinimaGivesTheSameBits) {
+  EXPECT_EQ(decode_on("cuda:1"), decode_on("reference"));
+}
+
+TEST_F(Emulated, TakesDevicePointersAndRefusesHostOnes) {
+  Decoder decoder(code, options, {.backend = "cuda", .batch = 4});
+  std::vector<std::uint8_t> bits(frames * packed_size(code.k()));
+  const auto input = decoder.allocate_host(llrs.size() * sizeof(float));
+  const auto output = decoder.allocate_host(bits.size());
+  std::memcpy(input.get(), llrs.data(), llrs.size() * sizeof(float));
+  EXPECT_THROW(decoder.decode_device(llrs, output.get(), nullptr, nullptr), InputError);
+  decoder.decode_device({input.get(), llrs.size(), LlrFormat::f32}, output.get(), nullptr, nullptr);
+  std::memcpy(bits.data(), output.get(), bits.size());
+  EXPECT_EQ(bits, decode_on("reference"));
+}
+
+TEST_F(Emulated, DecodingCompilesAndAllocatesNothing) {
+  options.early_stop = false;
+  Decoder decoder(code, options, {.backend = "cuda"});
+  const long modules = emulator("emulator_loaded_modules");
+  const long objects = emulator("emulator_live_objects");
+  EXPECT_EQ(decode_with(decoder), decode_on("reference"));
+  EXPECT_EQ(emulator("emulator_loaded_modules"), modules);
+  EXPECT_EQ(emulator("emulator_live_objects"), objects);
+}
+
+TEST_F(Emulated, ANamedDeviceNeverFallsBack) {
+  EXPECT_THROW((void)decode_on("cuda:2"), BackendError);
+  EXPECT_THROW((void)decode_on("cuda:first"), InputError);
+  EXPECT_THROW((void)decode_on("gpu"), InputError);
+}
+
+TEST_F(Emulated, AutoTakesAGpuOnlyForEnoughWork) {
+  const Plan plan = make_plan(Code::named("nr:bg1:z384"), {});
+  EXPECT_NE(select_device(plan, {}), nullptr);
+  EXPECT_NE(select_device(plan, {.batch = 1000, .total_frames = 1000000}), nullptr);
+  EXPECT_EQ(select_device(plan, {.batch = 1}), nullptr);
+  EXPECT_EQ(select_device(plan, {.total_frames = 100}), nullptr);
+}
+
+TEST_F(Emulated, AutoDecodesASmallCallOnTheCpu) {
+  Decoder decoder(code, options);
+  EXPECT_EQ(decoder.backend(), "cuda:0");
+  emulator("emulator_fail_after", 0L);
+  EXPECT_EQ(decode_with(decoder), decode_on("reference"));
+  EXPECT_EQ(emulator("emulator_fail_after", -1L), 0);
+}
+
+// The planner alone: no kernel runs.
+TEST(Designs, EveryKindOfCodeFitsALargeAndASmallDevice) {
+  const gpu::Limits large{"large", true, true, 90, 132, 1024, 232448, 233472, 1 << 30};
+  const gpu::Limits small{"small", true, true, 0, 8, 256, 16320, 16384, 1 << 27};
+  for (const char* name : {"nr:bg1:z384", "nr:bg2:z2", "dvbs2:64800:3/5", "atsc3:64800:2/15",
+                           "ar4ja:16384:4/5", "ccsds:c2", "10gbase-t", "wifi:1944:5/6"}) {
+    for (const Arithmetic arithmetic : {Arithmetic::i16, Arithmetic::f32}) {
+      const Plan plan = make_plan(Code::named(name), {.arithmetic = arithmetic});
+      for (const gpu::Limits& limits : {large, small}) {
+        const gpu::Design table = gpu::design_table_decoder({limits, plan});
+        for (const gpu::Design& design : {table, gpu::design_specialised_decoder({limits, plan}, true).value_or(table)}) {
+          EXPECT_LE(design.shared_bytes, limits.shared_bytes_per_block) << name;
+          EXPECT_LE(design.shape.threads, limits.threads_per_block) << name;
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ldpc::test

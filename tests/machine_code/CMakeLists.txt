@@ -1,0 +1,1 @@
+ldpc_add_test(machine_code)

@@ -1,0 +1,142 @@
+// Compiles with the real NVRTC for sm_90, and with clang for gfx1030, and reads the result.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "cuda/compiler.hpp"
+#include "gpu/source.hpp"
+#include "gpu/specialised_design.hpp"
+#include "gpu/table_design.hpp"
+#include "gpu/words.hpp"
+#include "ldpc/error.hpp"
+
+namespace ldpc {
+namespace {
+
+/// One check and nothing else, so any branch depends on the data.
+std::string one_check(const std::string& body) {
+  return fmt::format(R"(
+    KERNEL check(Constants constants, GLOBAL Word* words) {{
+      Word values[19];
+      Word messages[19];
+      FOR_EACH_EDGE(edge, 19) values[edge] = words[THREAD_INDEX + 64 * edge];
+      find_messages(values, messages, 19, false, &constants);
+      {}
+      FOR_EACH_EDGE(edge, 19) words[THREAD_INDEX + 64 * edge] = messages[edge];
+    }})",
+                     body);
+}
+
+class MachineCode : public testing::TestWithParam<std::string> {
+ protected:
+  MachineCode() {
+    std::filesystem::create_directories(folder_);
+    setenv("LDPC_CACHE_DIR", folder_.c_str(), 1);
+  }
+  ~MachineCode() override { std::filesystem::remove_all(folder_); }
+
+  void SetUp() override {
+    if (!is_nvidia()) {
+      if (!run("command -v clang-15 && ls " + device_libraries_)) GTEST_SKIP() << "no clang-15 or rocm-device-libs";
+      return;
+    }
+    if (!run("command -v cuobjdump")) GTEST_SKIP() << "no cuobjdump";
+    try {
+      cuda::compiler_version();
+    } catch (const BackendError& error) {
+      GTEST_SKIP() << error.what();
+    }
+  }
+
+  [[nodiscard]] static bool is_nvidia() { return GetParam() == "sm_90"; }
+
+  [[nodiscard]] bool run(const std::string& command) const {
+    return std::system(fmt::format("cd '{}' && ({}) >output", folder_.string(), command).c_str()) == 0;
+  }
+
+  void disassemble(const gpu::Program& program) const {
+    std::ofstream(folder_ / "input") << (is_nvidia() ? cuda::compile(program, 90) : program.source);
+    const std::string amd =
+        "clang-15 -x cl -cl-std=CL1.2 -target amdgcn-amd-amdhsa -mcpu=gfx1030 -O3 -w -S -o - "
+        "-D__OPENCL_VERSION__=120 "
+        "--rocm-device-lib-path=$(echo " + device_libraries_ + ") input";
+    ASSERT_TRUE(run((is_nvidia() ? "cuobjdump -sass input" : amd) + " >listing"));
+    ASSERT_TRUE(run("grep -E 'EXIT|s_endpgm' listing"));
+  }
+
+  void disassemble_check(int rule, int variant, int best, bool replaces, const std::string& extra = "") const {
+    using gpu::define;
+    gpu::Program program = gpu::assemble(
+        "check_node.h", define("HAS_PTX", is_nvidia()) + define("FRAMES_PER_WORD", is_nvidia() ? 2 : 1) +
+                            define("ARITHMETIC", ARITHMETIC_I16) + define("HAS_OFFSET", 1) +
+                            define("RULE", rule) + define("VARIANT", variant) + define("BEST", best) +
+                            define("REPLACE_LARGEST", replaces));
+    program.source += one_check(extra);
+    disassemble(program);
+  }
+
+  /// Every NVIDIA kernel ends in a branch to itself, which has no predicate.
+  [[nodiscard]] bool has_branch() const { return run("grep -E '@.* (BRA|BRX)|CALL|s_cbranch' listing"); }
+
+  [[nodiscard]] bool uses_private_memory() const {
+    return run("grep -E ' (LDL|STL)|ScratchSize: [1-9]|LDSByteSize: [1-9]' listing");
+  }
+
+ private:
+  std::filesystem::path folder_ = std::filesystem::path(testing::TempDir()) / fmt::format("ldpc-code-{}", getpid());
+  std::string device_libraries_ = "/usr/lib/*/amdgcn/bitcode";
+};
+
+TEST_P(MachineCode, BranchlessVariantsHaveNoBranch) {
+  for (const int variant : {VARIANT_TERNARY, VARIANT_BIT_TWIDDLE, VARIANT_MIN_MAX, VARIANT_TREE}) {
+    disassemble_check(RULE_MIN_SUM, variant, 0, false);
+    EXPECT_FALSE(has_branch()) << "variant " << variant;
+  }
+}
+
+TEST_P(MachineCode, NBestKeepsItsListInRegisters) {
+  for (const auto& [best, replaces] : {std::pair{3, false}, {4, false}, {4, true}, {32, false}}) {
+    disassemble_check(RULE_N_BEST, VARIANT_TREE, best, replaces);
+    EXPECT_FALSE(uses_private_memory()) << best;
+    EXPECT_FALSE(has_branch()) << best;
+  }
+}
+
+TEST_P(MachineCode, APlantedBranchIsFound) {
+  disassemble_check(RULE_MIN_SUM, VARIANT_TREE, 0, false, "while (messages[0] > values[1]) messages[0] /= 3;");
+  EXPECT_TRUE(has_branch());
+}
+
+TEST_P(MachineCode, APlantedRunTimeIndexIsFound) {
+  disassemble_check(RULE_N_BEST, VARIANT_TREE, 3, false, R"(
+    Word list[64];
+    FOR_EACH_EDGE(place, 64) list[place] = values[place % 19] + place;
+    list[values[0] % 64] = values[1];
+    messages[0] = list[values[2] % 64];)");
+  EXPECT_TRUE(uses_private_memory());
+}
+
+TEST_P(MachineCode, BothDecodersCompileWithoutSpills) {
+  const gpu::Limits limits{.name = GetParam(),
+                           .nvidia_architecture = is_nvidia() ? 90 : 0,
+                           .threads_per_block = is_nvidia() ? 1024U : 256U,
+                           .shared_bytes_per_block = 64 << 10,
+                           .shared_bytes_per_unit = 64 << 10};
+  const Plan plan = make_plan(Code::named("nr:bg2:z64:r6"), {.rule = Rule::n_best});
+  const gpu::Request request{.limits = limits, .plan = plan, .batch = 1};
+  for (const gpu::Design& design : {*design_specialised_decoder(request, true), design_table_decoder(request)}) {
+    disassemble(design.program);
+    EXPECT_FALSE(uses_private_memory()) << design.name;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, MachineCode, testing::Values("sm_90", "gfx1030"),
+                         [](const auto& target) { return target.param; });
+
+}  // namespace
+}  // namespace ldpc
