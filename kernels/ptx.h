@@ -44,6 +44,13 @@ INLINE u32 half2_negate(u32 a) {
   return result;
 }
 
+// Fills each half with copies of its bit 7.
+INLINE u32 spread_bit_7(u32 a) {
+  u32 result;
+  asm("prmt.b32 %0, %1, 0, 0xaa88;" : "=r"(result) : "r"(a));
+  return result;
+}
+
 // Every thread of the block must take part in these two.
 INLINE u32 warp_or(u32 bits) {
   u32 result;

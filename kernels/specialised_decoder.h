@@ -9,6 +9,7 @@
 
 #include "check_node.h"
 #include "group.h"
+#include "squeeze.h"
 
 #define ROW_BYTES (4 * THREADS)
 #define OUTPUT_COUNT(group) OUTPUTS
@@ -20,7 +21,7 @@ typedef struct {
   Word posterior_read[EDGES];
   // This thread's byte in the edge's row.
   u32 address[EDGES];
-  // Two messages, at the first one's index.
+  // A pair of messages or a squeezed row, from the first one's index on.
   u32 packed[EDGES];
 } Decoder;
 
@@ -61,6 +62,8 @@ INLINE u32 wrap(u32 position, u32 shift, u32 size) {
 #define PACK(first, second) d->packed[first] = pack_messages(d->message[first], d->message[second]);
 #define UNPACK(first, second) \
   unpack_messages(d->packed[first], &d->message[first], &d->message[second]);
+#define SQUEEZE(first, degree) squeeze_messages(d->message + (first), degree, d->packed + (first));
+#define EXPAND(first, degree) expand_messages(d->packed + (first), degree, d->message + (first));
 #define WAIT() BARRIER();
 
 // Whether this thread has check 0 of a layer whose `gap` is its place, or -1.

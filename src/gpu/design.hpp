@@ -61,8 +61,8 @@ inline constexpr std::size_t warp_threads = 32;
 inline constexpr std::size_t schedulers_per_unit = 4;
 inline constexpr std::size_t most_warps_per_unit = 48;
 inline constexpr std::size_t most_blocks_per_unit = 16;
-/// What stays in the L2 cache, for each unit. An H100 has twice this, but keeps two copies.
-inline constexpr std::size_t cached_words_per_unit = 40000;
+/// What was seen to stay in an H100's L2 cache, for each unit: about a third of its size.
+inline constexpr std::size_t cached_words_per_unit = 30000;
 
 /// What each thread and each block can have, if `blocks_per_unit` blocks are to be resident.
 std::size_t registers_for(const Shape& shape);

@@ -1,8 +1,8 @@
 #include "gpu/specialised_budget.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <map>
 
 #include "gpu/words.hpp"
 
@@ -14,28 +14,15 @@ constexpr std::size_t fixed_registers = 14;
 /// Loads from global memory that are under way.
 constexpr std::size_t registers_in_flight = 10;
 
-template <typename Key>
-std::vector<std::pair<Key, std::size_t>> commonest_first(const std::map<Key, std::size_t>& counts) {
-  std::vector<std::pair<Key, std::size_t>> ranked(counts.begin(), counts.end());
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [](const auto& a, const auto& b) { return a.second > b.second; });
-  return ranked;
-}
+double real(std::size_t count) { return static_cast<double>(count); }
+std::size_t excess(std::size_t count, std::size_t room) { return count - std::min(count, room); }
 
-/// Sums of the first 0, 1, 2 ... counts.
-template <typename Key>
-std::vector<double> running_totals(const std::vector<std::pair<Key, std::size_t>>& ranked) {
-  std::vector<double> totals = {0};
-  for (const auto& [key, count] : ranked)
-    totals.push_back(totals.back() + static_cast<double>(count));
+/// Sums over the first 0, 1, 2 ... elements.
+template <typename Element, typename Count>
+std::vector<std::size_t> running_totals(const std::vector<Element>& elements, Count count) {
+  std::vector<std::size_t> totals = {0};
+  for (const Element& element : elements) totals.push_back(totals.back() + count(element));
   return totals;
-}
-
-std::size_t logic_per_edge(const Request& request) {
-  const Plan& plan = request.plan;
-  if (plan.rule == Rule::sum_product) return 30;
-  if (plan.rule == Rule::n_best) return 8 + 4 * static_cast<std::size_t>(plan.best);
-  return (has_ptx(request.limits) ? 3 : 6) + (plan.numbers.offset > 0 ? 1 : 0);
 }
 
 class BudgetSearch {
@@ -43,22 +30,21 @@ class BudgetSearch {
   BudgetSearch(const Request& request, const Demand& demand)
       : request_(request),
         demand_(demand),
-        accesses_(running_totals(demand.columns)),
-        addresses_(running_totals(demand.shifts)) {}
+        reserved_(fixed_registers + std::ranges::max(demand.working_registers)),
+        accesses_(running_totals(demand.columns, [](const auto& column) { return column.second; })),
+        addresses_(running_totals(demand.shifts, [](const auto& shift) { return shift.second; })),
+        squeezed_edges_(running_totals(demand.squeezable, [](const EdgeRun& run) { return run.count; })),
+        squeezed_words_(running_totals(demand.squeezable, [](const EdgeRun& run) { return run.squeezed_words(); })) {}
 
-  /// Starts with everything packed, and spends words one at a time while that pays.
-  std::pair<Budget, double> best_for(const Shape& shape) const {
+  /// Starts with everything in pairs, and changes one thing at a time while that pays.
+  [[nodiscard]] std::pair<Budget, double> best_for(const Shape& shape) const {
     Budget best{.shape = shape,
                 .message_pairs = demand_.can_pack ? demand_.message_edges.size() / 2 : 0,
                 .leaf_pairs = demand_.leaf_edges.size() / 2};
     double best_time = settle(best);
     for (bool improved = best_time < INFINITY; improved;) {
       improved = false;
-      std::array<Budget, 3> tries = {best, best, best};
-      if (best.message_pairs > 0) --tries[0].message_pairs;
-      if (best.leaf_pairs > 0) --tries[1].leaf_pairs;
-      if (best.kept_addresses < demand_.shifts.size()) ++tries[2].kept_addresses;
-      for (Budget& budget : tries) {
+      for (Budget& budget : neighbours(best)) {
         const double time = settle(budget);
         if (time < best_time) {
           best_time = time;
@@ -71,103 +57,84 @@ class BudgetSearch {
   }
 
  private:
+  [[nodiscard]] std::size_t loose_edges(const Budget& budget) const {
+    return demand_.message_edges.size() - squeezed_edges_[budget.squeezed_layers];
+  }
+
+  [[nodiscard]] std::array<Budget, 4> neighbours(const Budget& budget) const {
+    std::array<Budget, 4> all = {budget, budget, budget, budget};
+    if (budget.message_pairs > 0) --all[0].message_pairs;
+    if (budget.leaf_pairs > 0) --all[1].leaf_pairs;
+    if (budget.kept_addresses < demand_.shifts.size()) ++all[2].kept_addresses;
+    if (budget.squeezed_layers < demand_.squeezable.size() && budget.global_words > 0) {
+      ++all[3].squeezed_layers;
+      all[3].message_pairs = std::min(budget.message_pairs, loose_edges(all[3]) / 2);
+    }
+    return all;
+  }
+
+  /// An edge whose address or message stays in a register needs no working register for it.
+  [[nodiscard]] std::size_t relief(const Budget& budget, std::size_t evicted) const {
+    const double addresses = real(addresses_[budget.kept_addresses]) / real(addresses_.back() + 1);
+    const double messages = real(excess(loose_edges(budget), 2 * budget.message_pairs + evicted)) /
+                            real(demand_.message_edges.size() + 1);
+    return static_cast<std::size_t>(0.63 * (addresses + messages) * real(demand_.largest_degree));
+  }
+
   /// Places the words, and returns the time of an iteration.
   double settle(Budget& budget) const {
-    const std::size_t rows = shared_words_for(request_.limits, budget.shape) / budget.shape.threads;
-    budget.shared_columns = std::min(rows, demand_.columns.size());
-    const std::size_t free_rows = rows - budget.shared_columns;
-    const std::size_t words = demand_.message_edges.size() - budget.message_pairs +
-                              demand_.leaf_edges.size() - budget.leaf_pairs;
-    const std::size_t registers = registers_for(budget.shape);
-    // An edge that keeps its address and its message in registers needs no others for them.
-    const double shares = addresses_[budget.kept_addresses] / std::max(addresses_.back(), 1.0) +
-                          (budget.message_pairs == 0 && words + demand_.reserved_registers <= registers ? 1 : request_.choices.knob("partial", 1) * std::max(1 - 2.0 * budget.message_pairs / demand_.message_edges.size() - 1.0 * (words + demand_.reserved_registers - std::min(registers, words + demand_.reserved_registers)) / demand_.message_edges.size(), 0.0));
-    std::size_t taken = demand_.reserved_registers + budget.kept_addresses -
-                        static_cast<std::size_t>(request_.choices.knob("relief", 0.62) * shares * demand_.largest_degree);
-    if (rows < demand_.columns.size() || taken + words > registers + free_rows) {
-      taken += registers_in_flight;
-    }
+    const Shape& shape = budget.shape;
+    const std::size_t rows = shared_words_for(request_.limits, shape) / shape.threads;
+    const std::size_t free_rows = excess(rows, demand_.columns.size());
+    const std::size_t global_columns = excess(demand_.columns.size(), rows);
+    const std::size_t words = squeezed_words_[budget.squeezed_layers] + loose_edges(budget) -
+                              budget.message_pairs + demand_.leaf_edges.size() - budget.leaf_pairs;
+    const std::size_t registers = registers_for(shape);
+    std::size_t taken = reserved_ + budget.kept_addresses - relief(budget, excess(words + reserved_, registers));
+    if (global_columns > 0 || taken + words > registers + free_rows) taken += registers_in_flight;
     if (taken > registers) return INFINITY;
-    const std::size_t in_registers = std::min(words, registers - taken);
-    budget.spare_registers = registers - taken - in_registers;
-    budget.shared_words = std::min(words - in_registers, free_rows);
-    budget.global_words = words - in_registers - budget.shared_words;
-    const std::size_t cached_rows = request_.choices.knob("cached", cached_words_per_unit) / (budget.shape.threads * budget.shape.blocks_per_unit);
-    const std::size_t global_rows = budget.global_words + demand_.columns.size() - budget.shared_columns;
-    if (has_ptx(request_.limits)) {
-      budget.streamed_words = std::min(budget.global_words, global_rows - std::min(global_rows, cached_rows));
-    }
-    return iteration_time(budget);
+
+    const std::size_t evicted = excess(words, registers - taken);
+    budget.shared_columns = demand_.columns.size() - global_columns;
+    budget.spare_registers = excess(registers - taken, words);
+    budget.shared_words = std::min(evicted, free_rows);
+    budget.global_words = evicted - budget.shared_words;
+    const std::size_t uncached = excess(budget.global_words + global_columns,
+                                        request_.choices.knob("cached", cached_words_per_unit) / (shape.threads * shape.blocks_per_unit));
+    budget.streamed_words = has_ptx(request_.limits) ? std::min(budget.global_words, uncached) : 0;
+    return iteration_time(budget, uncached);
   }
 
   /// In clocks, for a unit's blocks. The constants are fitted to an H100.
-  [[nodiscard]] double iteration_time(const Budget& budget) const {
-    const auto real = [](std::size_t count) { return static_cast<double>(count); };
-    const Choices& choices = request_.choices;  // TEMP
+  [[nodiscard]] double iteration_time(const Budget& budget, std::size_t uncached_rows) const {
     const std::size_t evicted = budget.shared_words + budget.global_words;
     const std::size_t read_only = std::min(evicted, demand_.leaf_edges.size() - budget.leaf_pairs);
-    const double memory = accesses_.back() + real(2 * evicted - read_only);
-    const double global =
-        accesses_.back() - accesses_[budget.shared_columns] + real(2 * budget.global_words);
-    const double addresses = addresses_.back() - addresses_[budget.kept_addresses];
-    const double logic =
-        real(demand_.logic_instructions + 3 * budget.message_pairs + 2 * budget.leaf_pairs) +
-        addresses;
-    const double issued =
-        logic + memory + addresses + 2 * global +
-        real(2 * demand_.message_edges.size() + budget.message_pairs + budget.leaf_pairs);
+    const std::size_t memory = accesses_.back() + 2 * evicted - read_only;
+    const std::size_t global = accesses_.back() - accesses_[budget.shared_columns] + 2 * budget.global_words;
+    const std::size_t addresses = addresses_.back() - addresses_[budget.kept_addresses];
+    const std::size_t squeezed = squeezed_edges_[budget.squeezed_layers];
+    const std::size_t logic = demand_.logic_instructions + addresses + 3 * budget.message_pairs +
+                              2 * budget.leaf_pairs + 6 * squeezed;
+    const std::size_t issued = logic + memory + addresses + 2 * global + 2 * squeezed +
+                               2 * demand_.message_edges.size() + budget.message_pairs + budget.leaf_pairs;
 
     const Shape& shape = budget.shape;
     const std::size_t warps = divide_up(shape.threads, warp_threads) * shape.blocks_per_unit;
-    const double turns = real(divide_up(warps, schedulers_per_unit));
+    const std::size_t turns = divide_up(warps, schedulers_per_unit);
     // Other blocks hide a block's waiting at barriers, and for its frames.
-    const double waiting = (400 + 60 * real(demand_.barriers)) / real(shape.blocks_per_unit);
-    return waiting + overlapped({turns * issued, turns * 2 * logic,
-                                 real(warps) * (memory * choices.knob("lsu", 1.0) +
-                                                choices.knob("global", 4) * global),
-                                 choices.knob("alone", 2.5) * issued});
+    const double waiting = real(400 + 60 * demand_.barriers) / real(shape.blocks_per_unit);
+    return waiting + overlapped({real(turns * issued), real(turns * 2 * logic),
+                                 real(warps * (memory + request_.choices.knob("global", 6) * global + 40 * uncached_rows)),
+                                 2.5 * real(issued)});
   }
 
   const Request& request_;
   const Demand& demand_;
-  std::vector<double> accesses_;
-  std::vector<double> addresses_;
+  std::size_t reserved_;
+  std::vector<std::size_t> accesses_, addresses_, squeezed_edges_, squeezed_words_;
 };
 
 }  // namespace
-
-Demand::Demand(const Request& request, const Wiring& wiring, bool knows_status)
-    : can_pack(request.plan.arithmetic != Arithmetic::f32), barriers(wiring.barriers) {
-  const Plan& plan = request.plan;
-  std::map<std::size_t, std::size_t> accesses;
-  std::map<u32, std::size_t> uses;
-  for (const u32 position : plan.outputs) accesses.try_emplace(position / wiring.z, 1);
-  for (std::size_t index = 0; index < wiring.edges.size(); ++index) {
-    const WiredEdge& edge = wiring.edges[index];
-    (edge.is_leaf ? leaf_edges : message_edges).push_back(index);
-    if (edge.is_leaf && knows_status) accesses[edge.column] = 1;
-    if (edge.is_leaf || edge.passed_from) continue;
-    accesses[edge.column] += edge.copy > 0 ? 3 : 2;
-    if (wiring.shift_of(edge) != 0) ++uses[wiring.shift_of(edge)];
-  }
-  columns = commonest_first(accesses);
-  shifts = commonest_first(uses);
-
-  for (const WiredLayer& layer : wiring.layers) {
-    // An edge has a value, an address and a message, whose packed word is free meanwhile.
-    std::size_t registers =
-        static_cast<std::size_t>(layer.degree * request.choices.knob("per_edge", 2.3));
-    for (std::size_t edge = layer.first; edge < layer.end(); ++edge) {
-      if (wiring.edges[edge].copy > 0) ++registers;
-    }
-    if (plan.rule == Rule::n_best) registers += 3 * std::min<std::size_t>(plan.best, layer.degree);
-    working_registers.push_back(registers);
-    largest_degree = std::max(largest_degree, layer.degree);
-    logic_instructions += logic_per_edge(request) * (layer.degree - 1);
-  }
-  reserved_registers =
-      request.choices.knob("fixed", fixed_registers) + std::ranges::max(working_registers);
-}
 
 std::optional<Budget> best_budget(const Request& request, const Demand& demand) {
   const BudgetSearch search(request, demand);
@@ -176,12 +143,11 @@ std::optional<Budget> best_budget(const Request& request, const Demand& demand) 
   for (const std::size_t packs : candidate_packs(request)) {
     Shape shape{packs, packs * request.plan.graph().z};
     if (shape.threads > request.limits.threads_per_block) break;
-    const std::size_t most_blocks = std::min(
-        most_blocks_per_unit, most_warps_per_unit / divide_up(shape.threads, warp_threads));
+    const std::size_t most_blocks =
+        std::min(most_blocks_per_unit, most_warps_per_unit / divide_up(shape.threads, warp_threads));
     for (; shape.blocks_per_unit <= most_blocks && !is_underfilled(request, shape);
          ++shape.blocks_per_unit) {
-      if (request.choices.knob("blocks", shape.blocks_per_unit) != shape.blocks_per_unit)
-        continue;  // TEMP
+      if (request.choices.knob("blocks", shape.blocks_per_unit) != shape.blocks_per_unit) continue;  // TEMP
       const auto [budget, iteration_time] = search.best_for(shape);
       const double time = batch_time(request, shape, iteration_time);
       if (time < best_time) {

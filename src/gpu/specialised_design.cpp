@@ -45,7 +45,7 @@ std::size_t circulant_count(const Plan& plan) {
 std::optional<Design> design_specialised_decoder(const Request& request, bool knows_status) {
   const Plan& plan = request.plan;
   if (!can_unroll(plan)) return std::nullopt;
-  const Wiring wiring = wire(plan, request.choices.knob("rotate", 0));
+  const Wiring wiring = wire(plan);
   const Demand demand(request, wiring, knows_status);
   const std::optional<Budget> budget = best_budget(request, demand);
   if (!budget) return std::nullopt;
@@ -62,7 +62,7 @@ std::optional<Design> design_specialised_decoder(const Request& request, bool kn
                 .scratch_words = divide_up(storage.global_rows * threads, 32) * 32};
   finish_design(
       request, "specialised_decoder.h",
-      "// " + std::to_string(budget->kept_addresses) + " addr " +
+      "// " + std::to_string(budget->squeezed_layers) + " sq " + std::to_string(budget->kept_addresses) + " addr " +
           std::to_string(budget->message_pairs) + " pairs " + std::to_string(budget->leaf_pairs) +
           " lpairs " + std::to_string(budget->shared_words) + " sh " +
           std::to_string(budget->global_words) + " gl " + std::to_string(budget->spare_registers) +

@@ -25,9 +25,25 @@ std::string own_step(std::string_view step, std::string_view array, std::size_t 
   return fmt::format("{}({}, {}, {})", step, array, edge, text_of(place));
 }
 
-std::string word_step(const std::string& verb, const MessageWord& word) {
-  return own_step(verb + (word.place.is_streamed ? "_STREAMED" : "_OWN"),
-                  word.is_pair() ? "packed" : "message", word.first, word.place);
+std::string word_step(const std::string& verb, const Bundle& bundle, std::size_t word) {
+  const Place& place = bundle.places[word];
+  return own_step(verb + (place.is_streamed ? "_STREAMED" : "_OWN"),
+                  bundle.form == Form::single ? "message" : "packed", bundle.first + word, place);
+}
+
+/// The step between a bundle's words and its messages, if it needs one.
+std::vector<std::string> convert(const Bundle& bundle, const char* for_pair, const char* for_row) {
+  if (bundle.form == Form::single) return {};
+  if (bundle.form == Form::pair) return {fmt::format("{}({}, {})", for_pair, bundle.first, bundle.last)};
+  return {fmt::format("{}({}, {})", for_row, bundle.first, bundle.last - bundle.first + 1)};
+}
+
+std::vector<std::string> put_away(const Bundle& bundle) {
+  std::vector<std::string> steps = convert(bundle, "PACK", "SQUEEZE");
+  for (std::size_t word = 0; word < bundle.places.size(); ++word) {
+    if (bundle.places[word].memory != Memory::none) steps.push_back(word_step("WRITE", bundle, word));
+  }
+  return steps;
 }
 
 std::string define_list(std::string_view name, const std::vector<std::string>& steps) {
@@ -67,8 +83,8 @@ class StepWriter {
     for (std::size_t index = 0; index < wiring_.edges.size(); ++index) {
       if (!wiring_.edges[index].is_leaf) steps.push_back(fmt::format("CLEAR_MESSAGE({})", index));
     }
-    for (const MessageWord& word : storage_.words) {
-      for (const std::string& step : put_away(word)) steps.push_back(step);
+    for (const Bundle& bundle : storage_.bundles) {
+      for (const std::string& step : put_away(bundle)) steps.push_back(step);
     }
     for (const auto& [shift, keeper] : storage_.address_keepers) {
       steps.push_back(fmt::format("ADDRESS({}, {})", keeper, shift));
@@ -106,13 +122,6 @@ class StepWriter {
   }
 
  private:
-  static std::vector<std::string> put_away(const MessageWord& word) {
-    std::vector<std::string> steps;
-    if (word.is_pair()) steps.push_back(fmt::format("PACK({}, {})", word.first, word.last));
-    if (word.place.memory != Memory::none) steps.push_back(word_step("WRITE", word));
-    return steps;
-  }
-
   [[nodiscard]] bool keeps_address(std::size_t index) const {
     return storage_.address_keepers.contains(wiring_.shift_of(wiring_.edges[index]));
   }
@@ -150,14 +159,17 @@ class StepWriter {
 
   void add_reads(std::size_t layer) {
     std::vector<std::string> then;
-    for (const MessageWord& word : storage_.words) {
-      if (wiring_.edges[word.first].layer != layer) continue;
-      if (word.is_pair()) then.push_back(fmt::format("UNPACK({}, {})", word.first, word.last));
-      if (word.place.memory == Memory::none) continue;
-      steps_.push_back({.text = word_step("READ", word),
-                        .kind = StepKind::read,
-                        .layer = layer,
-                        .lead = lead_of(layer, word.place.memory, 1)});
+    for (const Bundle& bundle : storage_.bundles) {
+      if (wiring_.edges[bundle.first].layer != layer) continue;
+      for (const std::string& text : convert(bundle, "UNPACK", "EXPAND")) then.push_back(text);
+      for (std::size_t word = 0; word < bundle.places.size(); ++word) {
+        const Memory memory = bundle.places[word].memory;
+        if (memory == Memory::none) continue;
+        steps_.push_back({.text = word_step("READ", bundle, word),
+                          .kind = StepKind::read,
+                          .layer = layer,
+                          .lead = lead_of(layer, memory, 1)});
+      }
     }
     const WiredLayer& row = wiring_.layers[layer];
     for (std::size_t index = row.first; index < row.end(); ++index) {
@@ -186,10 +198,10 @@ class StepWriter {
       return round(wiring_.edges[a]) < round(wiring_.edges[b]);
     });
     for (const std::size_t index : indices) add_write(index);
-    for (const MessageWord& word : storage_.words) {
-      const WiredEdge& last = wiring_.edges[word.last];
+    for (const Bundle& bundle : storage_.bundles) {
+      const WiredEdge& last = wiring_.edges[bundle.last];
       if (last.layer != layer || last.is_leaf) continue;
-      for (const std::string& text : put_away(word))
+      for (const std::string& text : put_away(bundle))
         steps_.push_back({.text = text, .layer = layer});
     }
   }

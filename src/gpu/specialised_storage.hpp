@@ -18,14 +18,16 @@ struct Place {
   bool is_streamed = false;
 };
 
-/// One message, or two packed ones, between iterations. With no memory it stays in a register.
-struct MessageWord {
-  std::size_t first = 0;
-  /// The same as `first` for a single message.
-  std::size_t last = 0;
-  Place place = {};
+enum class Form { single, pair, squeezed };
 
-  [[nodiscard]] bool is_pair() const { return last != first; }
+/// The messages of the edges from `first` to `last`, as they are kept between iterations. A pair has
+/// only those two.
+struct Bundle {
+  Form form = Form::single;
+  std::size_t first = 0;
+  std::size_t last = 0;
+  /// One for each word. With no memory, it stays in a register.
+  std::vector<Place> places = {{}};
 };
 
 /// Where each value of the specialised decoder lives.
@@ -34,7 +36,7 @@ struct Storage {
 
   /// A leaf column that nothing reads has no memory.
   std::vector<Place> columns;
-  std::vector<MessageWord> words;
+  std::vector<Bundle> bundles;
   /// For each shift that keeps its address, the edge that holds it.
   std::map<u32, std::size_t> address_keepers;
   /// For each layer, the registers that may hold loads for later ones.
@@ -44,6 +46,7 @@ struct Storage {
 
  private:
   Place take_row(Memory memory);
+  void place_bundles(const Demand& demand, const Budget& budget);
 };
 
 }  // namespace ldpc::gpu

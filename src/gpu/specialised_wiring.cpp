@@ -15,7 +15,6 @@ class Wirer {
     wiring_.z = plan.graph().z;
   }
 
-  bool rotate = false;  // TEMP
   Wiring run() {
     for (const Layer& layer : plan_.graph().layers) add_layer(layer);
     rotate_columns();
@@ -121,7 +120,7 @@ class Wirer {
     for (const u32 position : plan_.outputs) is_output[position / wiring_.z] = true;
     std::vector<std::map<u32, int>> reads(columns);
     for (const WiredEdge& edge : wiring_.edges) {
-      const bool is_free = rotate || edge.is_leaf || !is_output[edge.column];
+      const bool is_free = edge.is_leaf || !is_output[edge.column];
       if (!edge.passed_from) ++reads[edge.column][is_free ? edge.rotation : 0];
     }
     for (const auto& counts : reads) {
@@ -139,6 +138,6 @@ class Wirer {
 
 }  // namespace
 
-Wiring wire(const Plan& plan, bool rotate) { Wirer w(plan); w.rotate = rotate; return w.run(); }
+Wiring wire(const Plan& plan) { return Wirer(plan).run(); }
 
 }  // namespace ldpc::gpu

@@ -50,6 +50,6 @@ struct Wiring {
   }
 };
 
-Wiring wire(const Plan& plan, bool rotate);
+Wiring wire(const Plan& plan);
 
 }  // namespace ldpc::gpu

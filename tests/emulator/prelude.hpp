@@ -48,6 +48,7 @@ inline unsigned float_min_xor_sign(unsigned a, unsigned b) {
   return ((a << 1 < b << 1 ? a : b) & 0x7fffffff) | ((a ^ b) & 0x80000000);
 }
 
+inline unsigned spread_bit_7(unsigned a) { return (a >> 7 & 0x10001) * 0xffff; }
 inline unsigned integer_subtract(unsigned a, unsigned b) { return a - b; }
 inline unsigned warp_ballot(unsigned condition) {
   return warp_or(condition ? 1U << threadIdx.x % 32 : 0);

@@ -1,0 +1,78 @@
+#include "gpu/specialised_demand.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "gpu/words.hpp"
+
+namespace ldpc::gpu {
+namespace {
+
+template <typename Key>
+std::vector<std::pair<Key, std::size_t>> commonest_first(const std::map<Key, std::size_t>& counts) {
+  std::vector<std::pair<Key, std::size_t>> ranked(counts.begin(), counts.end());
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  return ranked;
+}
+
+std::size_t logic_per_edge(const Request& request) {
+  const Plan& plan = request.plan;
+  if (plan.rule == Rule::sum_product) return 30;
+  if (plan.rule == Rule::n_best) return 8 + 4 * static_cast<std::size_t>(plan.best);
+  return (has_ptx(request.limits) ? 3 : 6) + (plan.numbers.offset > 0 ? 1 : 0);
+}
+
+std::size_t registers_to_update(const Plan& plan, const Wiring& wiring, const WiredLayer& layer) {
+  // An edge has a value, an address and a message, whose packed word is free meanwhile.
+  std::size_t registers = layer.degree * 23 / 10;
+  for (std::size_t edge = layer.first; edge < layer.end(); ++edge) {
+    if (wiring.edges[edge].copy > 0) ++registers;
+  }
+  if (plan.rule == Rule::n_best) registers += 3 * std::min<std::size_t>(plan.best, layer.degree);
+  return registers;
+}
+
+std::vector<EdgeRun> squeezable_layers(const Wiring& wiring) {
+  std::vector<EdgeRun> runs;
+  for (const WiredLayer& layer : wiring.layers) {
+    const EdgeRun run{layer.first, layer.degree - (wiring.edges[layer.end() - 1].is_leaf ? 1 : 0)};
+    // The gap's message of 0 would be a third magnitude.
+    if (layer.gap < 0 && 2 * run.squeezed_words() < run.count) runs.push_back(run);
+  }
+  std::stable_sort(runs.begin(), runs.end(), [](const EdgeRun& a, const EdgeRun& b) {
+    return a.squeezed_words() * b.count < b.squeezed_words() * a.count;
+  });
+  return runs;
+}
+
+}  // namespace
+
+Demand::Demand(const Request& request, const Wiring& wiring, bool knows_status)
+    : can_pack(request.plan.arithmetic != Arithmetic::f32), barriers(wiring.barriers) {
+  const Plan& plan = request.plan;
+  std::map<std::size_t, std::size_t> accesses;
+  std::map<u32, std::size_t> uses;
+  for (const u32 position : plan.outputs) accesses.try_emplace(position / wiring.z, 1);
+  for (std::size_t index = 0; index < wiring.edges.size(); ++index) {
+    const WiredEdge& edge = wiring.edges[index];
+    (edge.is_leaf ? leaf_edges : message_edges).push_back(index);
+    if (edge.is_leaf && knows_status) accesses[edge.column] = 1;
+    if (edge.is_leaf || edge.passed_from) continue;
+    accesses[edge.column] += edge.copy > 0 ? 3 : 2;
+    if (wiring.shift_of(edge) != 0) ++uses[wiring.shift_of(edge)];
+  }
+  columns = commonest_first(accesses);
+  shifts = commonest_first(uses);
+
+  for (const WiredLayer& layer : wiring.layers) {
+    working_registers.push_back(registers_to_update(plan, wiring, layer));
+    largest_degree = std::max(largest_degree, layer.degree);
+    logic_instructions += logic_per_edge(request) * (layer.degree - 1);
+  }
+  if (plan.rule == Rule::min_sum && frames_per_word(request.limits, plan) == 2) {
+    squeezable = squeezable_layers(wiring);
+  }
+}
+
+}  // namespace ldpc::gpu

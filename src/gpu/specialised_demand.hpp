@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "gpu/design.hpp"
+#include "gpu/specialised_wiring.hpp"
+
+namespace ldpc::gpu {
+
+/// Edges that follow each other.
+struct EdgeRun {
+  std::size_t first = 0;
+  std::size_t count = 0;
+
+  /// As kernels/squeeze.h keeps their messages.
+  [[nodiscard]] std::size_t squeezed_words() const { return 1 + divide_up(count, 8); }
+};
+
+/// What one thread of the specialised decoder must keep and do, whatever the block's shape.
+struct Demand {
+  Demand(const Request& request, const Wiring& wiring, bool knows_status);
+
+  /// The columns that need a row, and their loads and stores in an iteration, the busiest first.
+  std::vector<std::pair<std::size_t, std::size_t>> columns;
+  /// Each shift but 0, and how often its address is needed, the commonest first.
+  std::vector<std::pair<u32, std::size_t>> shifts;
+  std::vector<std::size_t> message_edges;
+  /// These keep their bit's input, which is never written again.
+  std::vector<std::size_t> leaf_edges;
+  bool can_pack = true;
+  /// The layers whose messages take fewer words squeezed than in pairs, the best first.
+  std::vector<EdgeRun> squeezable;
+  /// Registers for the layer at hand.
+  std::vector<std::size_t> working_registers;
+  std::size_t largest_degree = 0;
+  std::size_t logic_instructions = 0;
+  std::size_t barriers = 0;
+};
+
+}  // namespace ldpc::gpu
