@@ -135,7 +135,8 @@ typedef struct {
 // A barrier follows, or in the syndrome's list a vote.
 #define SEGMENT_ENDS_STAGE 2u
 
-// Every list of a table starts at a multiple of this many words, and so does each row's entries.
+// Every list of a table starts at a multiple of this many words. A segment lists this many entries
+// of each row in turn, then the next of each, so that neighbouring rows load them together.
 #define ENTRIES_PER_LOAD 4
 // The layered schedule stores the first message of this many lanes, then their second, and so on.
 #define MESSAGE_TILE 32

@@ -61,9 +61,8 @@ typedef struct ALIGNED(16) {
 #define AT(memory, byte) (*(memory##_SPACE Word*)((memory##_SPACE u8*)memory(group) + (byte)))
 #define IN_GAP (HAS_GAPS && (segment->flags & SEGMENT_HAS_GAP) && lane < PACKS)
 
-INLINE GLOBAL const Entries* entries_of(const Group* group, const Segment* segment, u32 row,
-                                        u32 degree) {
-  return (GLOBAL const Entries*)(group->table + segment->entries) + row * LOADS_FOR(degree);
+INLINE GLOBAL const Entries* entries_of(const Group* group, const Segment* segment, u32 row, u32 part) {
+  return (GLOBAL const Entries*)(group->table + segment->entries) + (part * segment->rows + row);
 }
 
 // The byte that a lane reaches through an entry.
@@ -77,8 +76,9 @@ INLINE u32 reach(const Decoder* d, u32 entry, u32 lane) {
 }
 
 // For the segments that are too rare to unroll.
-#define ROW_ENTRIES (segment->entries + row * LOADS_FOR(segment->degree) * ENTRIES_PER_LOAD)
-#define REACH(edge) reach(d, (group->table + ROW_ENTRIES)[edge], lane)
+#define ENTRY(edge) \
+  ((GLOBAL const u32*)entries_of(group, segment, row, (edge) / ENTRIES_PER_LOAD))[(edge) % ENTRIES_PER_LOAD]
+#define REACH(edge) reach(d, ENTRY(edge), lane)
 
 INLINE Word posterior_at(const Group* group, u32 location) {
   return POSTERIORS(group)[location * PACKS + THREAD_PACK];
@@ -128,7 +128,7 @@ INLINE void update_rows(const Decoder* d, Group* group, const Segment* segment, 
       messages[word * MESSAGES_PER_WORD] = first ? 0 : stored[word * stride];
     }
     UNROLL for (int part = 0; part < LOADS_FOR(degree); ++part) {
-      const Entries entries = entries_of(group, segment, row, degree)[part];
+      const Entries entries = *entries_of(group, segment, row, part);
       FOR_EACH_EDGE(i, ENTRIES_PER_LOAD) {
         bytes[part * ENTRIES_PER_LOAD + i] = reach(d, entries.at[i], lane);
       }
@@ -244,7 +244,7 @@ INLINE Word test_rows(const Decoder* d, const Group* group, const Segment* segme
     const u32 degree = segment->degree - IN_GAP;
     Word verdict = word_of_steps(1);
     NO_UNROLL for (u32 part = 0; part < LOADS_FOR(degree); ++part) {
-      const Entries entries = entries_of(group, segment, row, segment->degree)[part];
+      const Entries entries = *entries_of(group, segment, row, part);
       FOR_EACH_EDGE(i, ENTRIES_PER_LOAD) {
         const Word posterior = AT(POSTERIORS, reach(d, entries.at[i], lane));
         if (part * ENTRIES_PER_LOAD + i < degree) verdict = word_min_sign(verdict, posterior);

@@ -32,7 +32,7 @@ FrontEndJob front_end_job_for(const Plan& plan) {
 /// Whether the table-driven kernel would finish the job before the specialised one is compiled.
 bool is_too_short_to_compile(const Plan& plan, std::size_t total_frames) {
   constexpr double table_edges_per_second = 1e12;
-  constexpr double circulants_compiled_per_second = 60;
+  constexpr double circulants_compiled_per_second = 40;
   const double edges =
       static_cast<double>(total_frames) * static_cast<double>(plan.code.edges()) * plan.iterations;
   return total_frames > 0 &&

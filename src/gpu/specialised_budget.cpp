@@ -67,7 +67,8 @@ class BudgetSearch {
     if (budget.leaf_pairs > 0) --all[1].leaf_pairs;
     if (budget.kept_addresses < demand_.shifts.size()) ++all[2].kept_addresses;
     if (budget.squeezed_layers < demand_.squeezable.size() && budget.global_words > 0) {
-      ++all[3].squeezed_layers;
+      // The first costs working registers, which a single layer does not repay.
+      all[3].squeezed_layers += budget.squeezed_layers == 0 ? divide_up(demand_.squeezable.size(), 4) : 1;
       all[3].message_pairs = std::min(budget.message_pairs, loose_edges(all[3]) / 2);
     }
     return all;
@@ -91,6 +92,8 @@ class BudgetSearch {
                               budget.message_pairs + demand_.leaf_edges.size() - budget.leaf_pairs;
     const std::size_t registers = registers_for(shape);
     std::size_t taken = reserved_ + budget.kept_addresses - relief(budget, excess(words + reserved_, registers));
+    // A squeezed row frees almost no register while it is expanded.
+    if (budget.squeezed_layers > 0) taken += demand_.largest_degree * request_.choices.knob("expanded", 1);
     if (global_columns > 0 || taken + words > registers + free_rows) taken += registers_in_flight;
     if (taken > registers) return INFINITY;
 

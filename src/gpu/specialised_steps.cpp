@@ -35,7 +35,7 @@ std::string word_step(const std::string& verb, const Bundle& bundle, std::size_t
 std::vector<std::string> convert(const Bundle& bundle, const char* for_pair, const char* for_row) {
   if (bundle.form == Form::single) return {};
   if (bundle.form == Form::pair) return {fmt::format("{}({}, {})", for_pair, bundle.first, bundle.last)};
-  return {fmt::format("{}({}, {})", for_row, bundle.first, bundle.last - bundle.first + 1)};
+  return {fmt::format("{}({}, {}, {})", for_row, bundle.first, bundle.last - bundle.first + 1, bundle.places.size())};
 }
 
 std::vector<std::string> put_away(const Bundle& bundle) {
@@ -50,6 +50,18 @@ std::string define_list(std::string_view name, const std::vector<std::string>& s
   std::string text = fmt::format("#define {}", name);
   for (const std::string& step : steps) text += " \\\n  " + step;
   return text + '\n';
+}
+
+std::string define_repeats(const Wiring& wiring) {
+  std::string text;
+  std::string body;
+  std::size_t largest = 0;
+  for (const WiredLayer& layer : wiring.layers) largest = std::max(largest, layer.degree);
+  for (std::size_t count = 1; count <= largest; ++count) {
+    body += fmt::format(" X({}, array, first)", count - 1);
+    text += fmt::format("#define REPEAT_{}(X, array, first){}\n", count, body);
+  }
+  return text;
 }
 
 class StepWriter {
@@ -231,7 +243,7 @@ class StepWriter {
 std::string define_steps(const Choices& choices, const Wiring& wiring, const Storage& storage,
                          const std::vector<ColumnSource>& sources, bool knows_status) {
   StepWriter writer(choices, wiring, storage);
-  return define_list("LOAD_STEPS", writer.load(sources)) +
+  return define_repeats(wiring) + define_list("LOAD_STEPS", writer.load(sources)) +
          define_list("ITERATION_STEPS", writer.iteration()) +
          define_list("SYNDROME_STEPS",
                      knows_status ? writer.syndrome() : std::vector<std::string>());

@@ -78,8 +78,8 @@ class SegmentWriter {
     for (std::size_t i = 0; i < group.entries.size(); ++i) {
       const std::size_t edge = i % group.degree;
       const u32 base = group.kind == SEGMENT_SUM && edge > 0 ? rows_before_messages_ : 0;
-      entries[i / group.degree * padded(group.degree) + edge] =
-          entry_for(base + group.entries[i].column, group.entries[i].shift);
+      const std::size_t load = edge / ENTRIES_PER_LOAD * group.rows() + i / group.degree;
+      entries[load * ENTRIES_PER_LOAD + edge % ENTRIES_PER_LOAD] = entry_for(base + group.entries[i].column, group.entries[i].shift);
     }
     return table_.append(entries);
   }
