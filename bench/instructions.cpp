@@ -60,7 +60,8 @@ class InstructionBench {
     report("results changed by fusing", share_changed_by_fusing(), "share");
     for (const bool branchless : {false, true}) {
       if (branchless && !gpu::has_ptx(limits)) break;
-      report(branchless ? "compaction, branchless" : "compaction, branching", compaction_rate(branchless), "frames a second");
+      report(branchless ? "compaction, branchless" : "compaction, branching",
+             compaction_rate(branchless), "frames a second");
     }
     report_limit();
     if (settings_.json) print_json(records_);
@@ -68,16 +69,19 @@ class InstructionBench {
 
  private:
   void report(const std::string& name, double value, const std::string& unit) {
-    records_.push_back({{"backend", device_->backend()}, {"name", name}, {"value", value}, {"unit", unit}});
+    records_.push_back(
+        {{"backend", device_->backend()}, {"name", name}, {"value", value}, {"unit", unit}});
     if (!settings_.json) print_line(fmt::format("{:<36}{:>11.4g}  {}", name, value, unit));
   }
 
   template <typename Launch>
   double seconds_of(const Launch& launch) {
-    return time_calls(settings_.clock, [&](std::size_t calls) {
-             for (std::size_t call = 0; call < calls; ++call) launch();
-             queue_->wait();
-           }).best;
+    return time_calls(settings_.clock,
+                      [&](std::size_t calls) {
+                        for (std::size_t call = 0; call < calls; ++call) launch();
+                        queue_->wait();
+                      })
+        .best;
   }
 
   /// Of one thread's chain if `alone`, else of all the device's threads together.
@@ -86,10 +90,11 @@ class InstructionBench {
     constexpr std::size_t most_threads = 256;
     const gpu::Limits& limits = device_->limits();
     const auto kernel = device_->compile(
-        gpu::assemble("bench/instructions.h",
-                      fmt::format("#define STEP {}\n", probe.step) + gpu::define("HAS_PTX", gpu::has_ptx(limits)) +
-                          gpu::define("CHAINS", alone ? 1 : 8) + gpu::define("STEPS_PER_ROUND", steps_per_round) +
-                          gpu::define("MOST_THREADS", most_threads)),
+        gpu::assemble("bench/instructions.h", fmt::format("#define STEP {}\n", probe.step) +
+                                                  gpu::define("HAS_PTX", gpu::has_ptx(limits)) +
+                                                  gpu::define("CHAINS", alone ? 1 : 8) +
+                                                  gpu::define("STEPS_PER_ROUND", steps_per_round) +
+                                                  gpu::define("MOST_THREADS", most_threads)),
         "repeat");
     const gpu::Grid grid{.blocks = alone ? 1 : 4 * limits.units,
                          .threads = std::min(alone ? 32 : most_threads, kernel->max_threads())};
@@ -97,7 +102,8 @@ class InstructionBench {
     std::vector<std::uint32_t> words(16);
     for (std::uint32_t i = 0; i < 8; ++i) words[i] = 0x3f003800 + 0x00110011 * i;
     const gpu::Buffer operands = sim::uploaded(*device_, *queue_, words);
-    const gpu::Buffer results = device_->allocate(grid.blocks * grid.threads * sizeof(std::uint32_t));
+    const gpu::Buffer results =
+        device_->allocate(grid.blocks * grid.threads * sizeof(std::uint32_t));
     const auto time = [&](std::uint32_t rounds) {
       return seconds_of([&] { queue_->launch(*kernel, grid, {rounds, operands, results}); });
     };
@@ -133,7 +139,8 @@ class InstructionBench {
     const gpu::Buffer selection = device_->allocate((1 + 2 * frames) * sizeof(std::uint32_t));
     return frames / seconds_of([&] {
              queue_->clear(selection, sizeof(std::uint32_t));
-             queue_->launch(*kernel, {frames / threads, threads}, {on_device, std::uint32_t{0}, frames, selection});
+             queue_->launch(*kernel, {frames / threads, threads},
+                            {on_device, std::uint32_t{0}, frames, selection});
            });
   }
 
@@ -148,7 +155,8 @@ class InstructionBench {
                             .execution = {.backend = device_->backend()},
                             .status = false,
                             .clock = settings_.clock};
-    const double reached = Trial(Code::named("nr:bg1:z384:r5"), workload).measure().edge_updates_per_s;
+    const double reached =
+        Trial(Code::named("nr:bg1:z384:r5"), workload).measure().edge_updates_per_s;
     report("reached on nr:bg1:z384:r5", reached / limit, "share");
   }
 
@@ -162,14 +170,16 @@ class InstructionBench {
 }  // namespace
 
 void add_instructions(app::Command program) {
-  app::Command command = program.subcommand("instructions", "Time the instructions that the GPU kernels use");
+  app::Command command =
+      program.subcommand("instructions", "Time the instructions that the GPU kernels use");
   auto& settings = command.state<InstructionsSettings>();
   command.option("--backend", settings.backend, "auto, cuda[:N] or opencl[:N]");
   add_seconds(command, settings.clock);
   command.flag("--json", settings.json, "Print JSON");
   command.on_run([&settings] {
     auto device = select_device(make_plan(Code::named("ft8"), {}), {.backend = settings.backend});
-    if (!device) throw BackendError("this needs a GPU, or a cuda or opencl device named with --backend");
+    if (!device)
+      throw BackendError("this needs a GPU, or a cuda or opencl device named with --backend");
     InstructionBench(std::move(device), settings).run();
   });
 }

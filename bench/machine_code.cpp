@@ -22,7 +22,8 @@ std::vector<std::string> disassemble(const std::string& cubin) {
   FILE* const listing = popen(command.c_str(), "r");
   if (listing == nullptr) return {};
   std::vector<std::string> lines;
-  for (char line[512]; std::fgets(line, sizeof(line), listing) != nullptr;) lines.emplace_back(line);
+  for (char line[512]; std::fgets(line, sizeof(line), listing) != nullptr;)
+    lines.emplace_back(line);
   return pclose(listing) == 0 ? lines : std::vector<std::string>();
 }
 
@@ -45,7 +46,9 @@ std::optional<MachineCode> inspect_cubin(const std::string& cubin) {
   for (const std::string& line : disassemble(cubin)) {
     std::sscanf(line.c_str(), " REG:%zu", &found.registers);
     Instruction instruction{.text = line.substr(0, line.find(';'))};
-    if (instruction.text == line || std::sscanf(line.c_str(), " /*%zx*/", &instruction.address) != 1) continue;
+    if (instruction.text == line ||
+        std::sscanf(line.c_str(), " /*%zx*/", &instruction.address) != 1)
+      continue;
     since_last_loop.push_back(instruction);
     if (!instruction.is_branch() || instruction.target() >= instruction.address) continue;
 

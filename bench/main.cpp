@@ -8,8 +8,8 @@ int main(int argc, char** argv) {
                             bench::add_sweep(program);
                             bench::add_suite(program);
                             bench::add_variants(program);
-bench::add_instructions(program);
-bench::add_slot(program);
+                            bench::add_instructions(program);
+                            bench::add_slot(program);
                             bench::add_dvbs2(program);
                           });
 }

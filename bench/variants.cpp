@@ -21,7 +21,8 @@ struct Contender {
   Workload workload;
 };
 
-std::vector<Contender> contenders(const Workload& base, bool on_device, std::size_t largest_degree) {
+std::vector<Contender> contenders(const Workload& base, bool on_device,
+                                  std::size_t largest_degree) {
   std::vector<Contender> all;
   for (const bool in_global_memory : {false, true}) {
     for (std::size_t index = 1; index < names_of(Variant{}).size(); ++index) {
@@ -30,7 +31,8 @@ std::vector<Contender> contenders(const Workload& base, bool on_device, std::siz
       workload.options.rule = Rule::min_sum;
       workload.execution.variant = static_cast<Variant>(index);
       if (in_global_memory) workload.choices.kind = gpu::KernelKind::table_with_global_messages;
-      all.push_back({std::string(names_of(Variant{})[index]) + (in_global_memory ? ", global" : ""), workload});
+      all.push_back({std::string(names_of(Variant{})[index]) + (in_global_memory ? ", global" : ""),
+                     workload});
     }
   }
   // The other rules take their own tuned settings.
@@ -57,7 +59,8 @@ std::vector<Contender> contenders(const Workload& base, bool on_device, std::siz
 Record machine_counts(const gpu::Limits& limits, const Code& code, const Workload& workload,
                       const EngineInfo& engine, std::size_t largest_degree) {
   const Plan plan = make_plan(code, workload.options);
-  const gpu::Request request{limits, plan, engine.variant, workload.execution.batch, workload.choices};
+  const gpu::Request request{limits, plan, engine.variant, workload.execution.batch,
+                             workload.choices};
   const bool is_table = engine.kernel == "table";
   const auto design = is_table ? gpu::design_table_decoder(request)
                                : gpu::design_specialised_decoder(request, plan.early_stop);
@@ -65,19 +68,22 @@ Record machine_counts(const gpu::Limits& limits, const Code& code, const Workloa
   if (!counts) return {};
   // The table-driven kernel's longest loop is that of one row.
   const std::size_t edges = is_table ? largest_degree : gpu::circulant_count(plan);
-  return {{"instructions_per_edge", static_cast<double>(counts->loop_instructions) / static_cast<double>(edges)},
+  return {{"instructions_per_edge",
+           static_cast<double>(counts->loop_instructions) / static_cast<double>(edges)},
           {"registers", std::uint64_t{counts->registers}},
           {"spills", std::uint64_t{counts->loop_spills}},
           {"branches", std::uint64_t{counts->loop_branches}}};
 }
 
 void print_contender(const std::string& label, const Measurement& m, const Record& counts) {
-  std::string line = fmt::format("{:<22}{:>9.4g}{:>7.1f}%{:>10.2e}  {:<20}", label, m.info_bits_per_s / 1e9,
-                                 100 * m.timing.spread,
-                                 static_cast<double>(m.frame_errors) / static_cast<double>(m.frames), m.engine.kernel);
+  std::string line = fmt::format(
+      "{:<22}{:>9.4g}{:>7.1f}%{:>10.2e}  {:<20}", label, m.info_bits_per_s / 1e9,
+      100 * m.timing.spread, static_cast<double>(m.frame_errors) / static_cast<double>(m.frames),
+      m.engine.kernel);
   for (const auto& [name, value] : counts) {
     const double* const real = std::get_if<double>(&value);
-    line += real != nullptr ? fmt::format("{:>12.2f}", *real) : fmt::format("{:>10}", std::get<std::uint64_t>(value));
+    line += real != nullptr ? fmt::format("{:>12.2f}", *real)
+                            : fmt::format("{:>10}", std::get<std::uint64_t>(value));
   }
   print_line(line);
 }
@@ -98,18 +104,23 @@ void run_variants(const VariantsSettings& settings) {
   const std::vector<Contender> all = contenders(base, device != nullptr, degree);
   std::vector<std::optional<Trial>> trials(all.size());
   sim::share_jobs(device ? sim::thread_count(0) : 1, all.size(),
-                  [&](std::size_t /*worker*/, std::size_t job) { trials[job].emplace(code, all[job].workload); });
+                  [&](std::size_t /*worker*/, std::size_t job) {
+                    trials[job].emplace(code, all[job].workload);
+                  });
   const bool has_cubin = device && device->backend().starts_with("cuda");
   if (!settings.flags.json) {
-    print_line(fmt::format("{:<22}{:>9}{:>8}{:>10}  {:<20}{}", "check node", "Gbit/s", "spread", "FER", "kernel",
+    print_line(fmt::format("{:<22}{:>9}{:>8}{:>10}  {:<20}{}", "check node", "Gbit/s", "spread",
+                           "FER", "kernel",
                            has_cubin ? " instr./edge registers    spills  branches" : ""));
   }
   std::vector<Measurement> measurements;
   for (auto& trial : trials) measurements.push_back(trial->measure());
   std::vector<Record> counts(all.size());
-  sim::share_jobs(sim::thread_count(0), has_cubin ? all.size() : 0, [&](std::size_t /*worker*/, std::size_t job) {
-    counts[job] = machine_counts(device->limits(), code, all[job].workload, measurements[job].engine, degree);
-  });
+  sim::share_jobs(sim::thread_count(0), has_cubin ? all.size() : 0,
+                  [&](std::size_t /*worker*/, std::size_t job) {
+                    counts[job] = machine_counts(device->limits(), code, all[job].workload,
+                                                 measurements[job].engine, degree);
+                  });
 
   std::vector<Record> records;
   for (std::size_t index = 0; index < all.size(); ++index) {

@@ -25,7 +25,8 @@ INLINE u32 draw_group(GLOBAL u32* counter, u32 groups) {
 INLINE void prefetch_group(const Group* group, u32 index) {
 #if HAS_PTX && !MIXES_CODES
   const u32 first = index * GROUP_FRAMES;
-  if (first + GROUP_FRAMES > group->job.frames || group->job.scratch_words > CROWDED_CACHE_WORDS) return;
+  if (first + GROUP_FRAMES > group->job.frames || group->job.scratch_words > CROWDED_CACHE_WORDS)
+    return;
   const u32 stride = group->job.input_stride;
   const u64 start = (u64)(group->tickets ? first : group->job.first_frame + first) * stride;
   const u32 line = 128 / sizeof(Input);

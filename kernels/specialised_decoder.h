@@ -65,24 +65,26 @@ INLINE u32 wrap(u32 position, u32 shift, u32 size) {
 #define WRITE_OWN(array, edge, memory, row) memory(row, OWN_BYTE) = d->array[edge];
 // When the rows in global memory outgrow the L2 cache, each would push out the one needed next.
 // Those that go round the cache leave it to the rest.
-#define READ_STREAMED(array, edge, memory, row) d->array[edge] = load_streaming(&memory(row, OWN_BYTE));
-#define WRITE_STREAMED(array, edge, memory, row) store_streaming(&memory(row, OWN_BYTE), d->array[edge]);
+#define READ_STREAMED(array, edge, memory, row) \
+  d->array[edge] = load_streaming(&memory(row, OWN_BYTE));
+#define WRITE_STREAMED(array, edge, memory, row) \
+  store_streaming(&memory(row, OWN_BYTE), d->array[edge]);
 #define PACK(first, second) d->packed[first] = pack_messages(d->message[first], d->message[second]);
 #define UNPACK(first, second) \
   unpack_messages(d->packed[first], &d->message[first], &d->message[second]);
-#define SQUEEZE(first, degree, count)             \
-  {                                               \
-    COPY_IN(message, first, degree);              \
-    u32 packed[count];                            \
-    squeeze_messages(message, degree, packed);    \
-    COPY_OUT(packed, first, count);               \
+#define SQUEEZE(first, degree, count)          \
+  {                                            \
+    COPY_IN(message, first, degree);           \
+    u32 packed[count];                         \
+    squeeze_messages(message, degree, packed); \
+    COPY_OUT(packed, first, count);            \
   }
-#define EXPAND(first, degree, count)              \
-  {                                               \
-    COPY_IN(packed, first, count);                \
-    Word message[degree];                         \
-    expand_messages(packed, degree, message);     \
-    COPY_OUT(message, first, degree);             \
+#define EXPAND(first, degree, count)          \
+  {                                           \
+    COPY_IN(packed, first, count);            \
+    Word message[degree];                     \
+    expand_messages(packed, degree, message); \
+    COPY_OUT(message, first, degree);         \
   }
 #define WAIT() BARRIER();
 
@@ -108,13 +110,13 @@ INLINE void update_layer(Word* posteriors, Word* messages, int degree, bool ends
   if (ends_in_leaf) messages[degree - 1] = leaf_input;
 }
 
-#define UPDATE_LAYER(first, degree, ends_in_leaf, gap)  \
-  { \
-    COPY_IN(posterior, first, degree); \
-    COPY_IN(message, first, degree); \
+#define UPDATE_LAYER(first, degree, ends_in_leaf, gap)                                          \
+  {                                                                                             \
+    COPY_IN(posterior, first, degree);                                                          \
+    COPY_IN(message, first, degree);                                                            \
     update_layer(posterior, message, degree, ends_in_leaf, IN_GAP(gap), &group->job.constants); \
-    COPY_OUT(posterior, first, degree); \
-    COPY_OUT(message, first, degree); \
+    COPY_OUT(posterior, first, degree);                                                         \
+    COPY_OUT(message, first, degree);                                                           \
   }
 // For the further circulants of a layer on one column.
 #define REMEMBER_READ(edge) d->posterior_read[edge] = d->posterior[edge];
@@ -131,9 +133,9 @@ INLINE Word test_check(const Word* posteriors, int degree, bool in_gap) {
   return verdict;
 }
 
-#define TEST_LAYER(first, degree, gap) \
-  { \
-    COPY_IN(posterior, first, degree); \
+#define TEST_LAYER(first, degree, gap)                                   \
+  {                                                                      \
+    COPY_IN(posterior, first, degree);                                   \
     worst = word_min(worst, test_check(posterior, degree, IN_GAP(gap))); \
   }
 #define VOTE()                          \

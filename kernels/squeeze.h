@@ -1,8 +1,8 @@
 // The min-sum messages of a row have two magnitudes, and at most one message has the larger. So two
 // bits an edge are enough, which lets the messages of a 64800-bit code stay on the chip.
 //
-// The first word packs the magnitudes. Each further word has eight edges, with the signs in the high
-// byte of each frame, and in the low byte the flags of the larger magnitude.
+// The first word packs the magnitudes. Each further word has eight edges, with the signs in the
+// high byte of each frame, and in the low byte the flags of the larger magnitude.
 #pragma once
 
 #include "check_node.h"

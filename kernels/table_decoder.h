@@ -61,7 +61,8 @@ typedef struct ALIGNED(16) {
 #define AT(memory, byte) (*(memory##_SPACE Word*)((memory##_SPACE u8*)memory(group) + (byte)))
 #define IN_GAP (HAS_GAPS && (segment->flags & SEGMENT_HAS_GAP) && lane < PACKS)
 
-INLINE GLOBAL const Entries* entries_of(const Group* group, const Segment* segment, u32 row, u32 part) {
+INLINE GLOBAL const Entries* entries_of(const Group* group, const Segment* segment, u32 row,
+                                        u32 part) {
   return (GLOBAL const Entries*)(group->table + segment->entries) + (part * segment->rows + row);
 }
 
@@ -76,8 +77,9 @@ INLINE u32 reach(const Decoder* d, u32 entry, u32 lane) {
 }
 
 // For the segments that are too rare to unroll.
-#define ENTRY(edge) \
-  ((GLOBAL const u32*)entries_of(group, segment, row, (edge) / ENTRIES_PER_LOAD))[(edge) % ENTRIES_PER_LOAD]
+#define ENTRY(edge)                                   \
+  ((GLOBAL const u32*)entries_of(group, segment, row, \
+                                 (edge) / ENTRIES_PER_LOAD))[(edge) % ENTRIES_PER_LOAD]
 #define REACH(edge) reach(d, ENTRY(edge), lane)
 
 INLINE Word posterior_at(const Group* group, u32 location) {

@@ -2,7 +2,9 @@
 #include "dialect.h"
 
 // Evenly from 0 to 16.
-INLINE float spread_out(u32 index, u32 multiplier) { return (float)(index * multiplier >> 8) * 0x1p-20f; }
+INLINE float spread_out(u32 index, u32 multiplier) {
+  return (float)(index * multiplier >> 8) * 0x1p-20f;
+}
 
 KERNEL count_changed(float scale, GLOBAL u32* count) {
   const u32 index = BLOCK_INDEX * THREAD_COUNT + THREAD_INDEX;

@@ -93,7 +93,8 @@ void Pass::compile_decoders(Device& device, const Request& request, std::size_t 
     if (can_skip_leaves || (request.choices.never_wants_status && !plan.early_stop)) {
       lighter = design_specialised_decoder(request, false);
     }
-    if (lighter && request.choices.never_wants_status) design = std::exchange(lighter, std::nullopt);
+    if (lighter && request.choices.never_wants_status)
+      design = std::exchange(lighter, std::nullopt);
     std::future<std::unique_ptr<DecodeKernel>> second;
     if (lighter) second = std::async(std::launch::async, compile, *lighter);
     decoder_ = compile(*design);

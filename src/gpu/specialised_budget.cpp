@@ -33,8 +33,10 @@ class BudgetSearch {
         reserved_(fixed_registers + std::ranges::max(demand.working_registers)),
         accesses_(running_totals(demand.columns, [](const auto& column) { return column.second; })),
         addresses_(running_totals(demand.shifts, [](const auto& shift) { return shift.second; })),
-        squeezed_edges_(running_totals(demand.squeezable, [](const EdgeRun& run) { return run.count; })),
-        squeezed_words_(running_totals(demand.squeezable, [](const EdgeRun& run) { return run.squeezed_words(); })) {}
+        squeezed_edges_(
+            running_totals(demand.squeezable, [](const EdgeRun& run) { return run.count; })),
+        squeezed_words_(running_totals(demand.squeezable,
+                                       [](const EdgeRun& run) { return run.squeezed_words(); })) {}
 
   /// Starts with everything in pairs, and changes one thing at a time while that pays.
   [[nodiscard]] std::pair<Budget, double> best_for(const Shape& shape) const {
@@ -68,7 +70,8 @@ class BudgetSearch {
     if (budget.kept_addresses < demand_.shifts.size()) ++all[2].kept_addresses;
     if (budget.squeezed_layers < demand_.squeezable.size() && budget.global_words > 0) {
       // The first costs working registers, which a single layer does not repay.
-      all[3].squeezed_layers += budget.squeezed_layers == 0 ? divide_up(demand_.squeezable.size(), 4) : 1;
+      all[3].squeezed_layers +=
+          budget.squeezed_layers == 0 ? divide_up(demand_.squeezable.size(), 4) : 1;
       all[3].message_pairs = std::min(budget.message_pairs, loose_edges(all[3]) / 2);
     }
     return all;
@@ -91,9 +94,11 @@ class BudgetSearch {
     const std::size_t words = squeezed_words_[budget.squeezed_layers] + loose_edges(budget) -
                               budget.message_pairs + demand_.leaf_edges.size() - budget.leaf_pairs;
     const std::size_t registers = registers_for(shape);
-    std::size_t taken = reserved_ + budget.kept_addresses - relief(budget, excess(words + reserved_, registers));
+    std::size_t taken =
+        reserved_ + budget.kept_addresses - relief(budget, excess(words + reserved_, registers));
     // A squeezed row frees almost no register while it is expanded.
-    if (budget.squeezed_layers > 0) taken += demand_.largest_degree * request_.choices.knob("expanded", 1);
+    if (budget.squeezed_layers > 0)
+      taken += demand_.largest_degree * request_.choices.knob("expanded", 1);
     if (global_columns > 0 || taken + words > registers + free_rows) taken += registers_in_flight;
     if (taken > registers) return INFINITY;
 
@@ -103,7 +108,8 @@ class BudgetSearch {
     budget.shared_words = std::min(evicted, free_rows);
     budget.global_words = evicted - budget.shared_words;
     const std::size_t uncached = excess(budget.global_words + global_columns,
-                                        request_.choices.knob("cached", cached_words_per_unit) / (shape.threads * shape.blocks_per_unit));
+                                        request_.choices.knob("cached", cached_words_per_unit) /
+                                            (shape.threads * shape.blocks_per_unit));
     budget.streamed_words = has_ptx(request_.limits) ? std::min(budget.global_words, uncached) : 0;
     return iteration_time(budget, uncached);
   }
@@ -113,22 +119,26 @@ class BudgetSearch {
     const std::size_t evicted = budget.shared_words + budget.global_words;
     const std::size_t read_only = std::min(evicted, demand_.leaf_edges.size() - budget.leaf_pairs);
     const std::size_t memory = accesses_.back() + 2 * evicted - read_only;
-    const std::size_t global = accesses_.back() - accesses_[budget.shared_columns] + 2 * budget.global_words;
+    const std::size_t global =
+        accesses_.back() - accesses_[budget.shared_columns] + 2 * budget.global_words;
     const std::size_t addresses = addresses_.back() - addresses_[budget.kept_addresses];
     const std::size_t squeezed = squeezed_edges_[budget.squeezed_layers];
     const std::size_t logic = demand_.logic_instructions + addresses + 3 * budget.message_pairs +
                               2 * budget.leaf_pairs + 6 * squeezed;
     const std::size_t issued = logic + memory + addresses + 2 * global + 2 * squeezed +
-                               2 * demand_.message_edges.size() + budget.message_pairs + budget.leaf_pairs;
+                               2 * demand_.message_edges.size() + budget.message_pairs +
+                               budget.leaf_pairs;
 
     const Shape& shape = budget.shape;
     const std::size_t warps = divide_up(shape.threads, warp_threads) * shape.blocks_per_unit;
     const std::size_t turns = divide_up(warps, schedulers_per_unit);
     // Other blocks hide a block's waiting at barriers, and for its frames.
     const double waiting = real(400 + 60 * demand_.barriers) / real(shape.blocks_per_unit);
-    return waiting + overlapped({real(turns * issued), real(turns * 2 * logic),
-                                 real(warps * (memory + request_.choices.knob("global", 6) * global + 40 * uncached_rows)),
-                                 2.5 * real(issued)});
+    return waiting +
+           overlapped({real(turns * issued), real(turns * 2 * logic),
+                       real(warps * (memory + request_.choices.knob("global", 6) * global +
+                                     40 * uncached_rows)),
+                       2.5 * real(issued)});
   }
 
   const Request& request_;
@@ -146,11 +156,12 @@ std::optional<Budget> best_budget(const Request& request, const Demand& demand) 
   for (const std::size_t packs : candidate_packs(request)) {
     Shape shape{packs, packs * request.plan.graph().z};
     if (shape.threads > request.limits.threads_per_block) break;
-    const std::size_t most_blocks =
-        std::min(most_blocks_per_unit, most_warps_per_unit / divide_up(shape.threads, warp_threads));
+    const std::size_t most_blocks = std::min(
+        most_blocks_per_unit, most_warps_per_unit / divide_up(shape.threads, warp_threads));
     for (; shape.blocks_per_unit <= most_blocks && !is_underfilled(request, shape);
          ++shape.blocks_per_unit) {
-      if (request.choices.knob("blocks", shape.blocks_per_unit) != shape.blocks_per_unit) continue;  // TEMP
+      if (request.choices.knob("blocks", shape.blocks_per_unit) != shape.blocks_per_unit)
+        continue;  // TEMP
       const auto [budget, iteration_time] = search.best_for(shape);
       const double time = batch_time(request, shape, iteration_time);
       if (time < best_time) {

@@ -34,14 +34,17 @@ std::string word_step(const std::string& verb, const Bundle& bundle, std::size_t
 /// The step between a bundle's words and its messages, if it needs one.
 std::vector<std::string> convert(const Bundle& bundle, const char* for_pair, const char* for_row) {
   if (bundle.form == Form::single) return {};
-  if (bundle.form == Form::pair) return {fmt::format("{}({}, {})", for_pair, bundle.first, bundle.last)};
-  return {fmt::format("{}({}, {}, {})", for_row, bundle.first, bundle.last - bundle.first + 1, bundle.places.size())};
+  if (bundle.form == Form::pair)
+    return {fmt::format("{}({}, {})", for_pair, bundle.first, bundle.last)};
+  return {fmt::format("{}({}, {}, {})", for_row, bundle.first, bundle.last - bundle.first + 1,
+                      bundle.places.size())};
 }
 
 std::vector<std::string> put_away(const Bundle& bundle) {
   std::vector<std::string> steps = convert(bundle, "PACK", "SQUEEZE");
   for (std::size_t word = 0; word < bundle.places.size(); ++word) {
-    if (bundle.places[word].memory != Memory::none) steps.push_back(word_step("WRITE", bundle, word));
+    if (bundle.places[word].memory != Memory::none)
+      steps.push_back(word_step("WRITE", bundle, word));
   }
   return steps;
 }
@@ -163,7 +166,8 @@ class StepWriter {
         ++lead;
       return lead;
     }
-    while (lead < std::min<std::size_t>(layer, choices_.knob("lead", 1)) && free_registers_[layer - lead - 1] >= registers) {
+    while (lead < std::min<std::size_t>(layer, choices_.knob("lead", 1)) &&
+           free_registers_[layer - lead - 1] >= registers) {
       free_registers_[layer - ++lead] -= registers;
     }
     return lead;

@@ -16,7 +16,8 @@ std::vector<Bundle> pair_up(const std::vector<std::size_t>& edges, std::size_t p
   for (std::size_t next = 0; next < edges.size(); ++next) {
     const std::size_t first = edges[next];
     const bool is_pair = is_picked(bundles.size(), pairs, edges.size() - pairs);
-    bundles.push_back({is_pair ? Form::pair : Form::single, first, is_pair ? edges[++next] : first});
+    bundles.push_back(
+        {is_pair ? Form::pair : Form::single, first, is_pair ? edges[++next] : first});
   }
   return bundles;
 }
@@ -29,9 +30,11 @@ std::vector<Bundle> bundle_messages(const Demand& demand, const Budget& budget) 
   }
   std::vector<Bundle> bundles = pair_up(loose, budget.message_pairs);
   for (const EdgeRun& run : squeezed) {
-    bundles.push_back({Form::squeezed, run.first, run.first + run.count - 1, std::vector<Place>(run.squeezed_words())});
+    bundles.push_back({Form::squeezed, run.first, run.first + run.count - 1,
+                       std::vector<Place>(run.squeezed_words())});
   }
-  std::sort(bundles.begin(), bundles.end(), [](const Bundle& a, const Bundle& b) { return a.first < b.first; });
+  std::sort(bundles.begin(), bundles.end(),
+            [](const Bundle& a, const Bundle& b) { return a.first < b.first; });
   return bundles;
 }
 
@@ -45,7 +48,8 @@ void Storage::place_bundles(const Demand& demand, const Budget& budget) {
   const std::size_t evicted = budget.shared_words + budget.global_words;
   std::size_t placed = 0;
   std::size_t in_global = 0;
-  for (std::vector<Bundle> kind : {pair_up(demand.leaf_edges, budget.leaf_pairs), bundle_messages(demand, budget)}) {
+  for (std::vector<Bundle> kind :
+       {pair_up(demand.leaf_edges, budget.leaf_pairs), bundle_messages(demand, budget)}) {
     std::vector<Place*> words;
     for (Bundle& bundle : kind) {
       for (Place& place : bundle.places) words.push_back(&place);
@@ -55,7 +59,8 @@ void Storage::place_bundles(const Demand& demand, const Budget& budget) {
       if (!is_picked(index, to_evict, words.size())) continue;
       const bool is_global = is_picked(placed++, budget.global_words, evicted);
       *words[index] = take_row(is_global ? Memory::global : Memory::shared);
-      words[index]->is_streamed = is_global && is_picked(in_global++, budget.streamed_words, budget.global_words);
+      words[index]->is_streamed =
+          is_global && is_picked(in_global++, budget.streamed_words, budget.global_words);
     }
     bundles.insert(bundles.end(), kind.begin(), kind.end());
   }

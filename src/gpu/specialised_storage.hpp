@@ -20,8 +20,8 @@ struct Place {
 
 enum class Form { single, pair, squeezed };
 
-/// The messages of the edges from `first` to `last`, as they are kept between iterations. A pair has
-/// only those two.
+/// The messages of the edges from `first` to `last`, as they are kept between iterations. A pair
+/// has only those two.
 struct Bundle {
   Form form = Form::single;
   std::size_t first = 0;

@@ -17,8 +17,11 @@ void spread_over_banks(RowGroup& group, std::size_t rows_per_warp) {
     const auto load = [&](std::size_t place, std::size_t edge) -> int& {
       return loads[place * rows_per_warp + entries[edge].column % rows_per_warp];
     };
-    const auto cost = [&](std::size_t place, std::size_t edge) { return load(place, edge) * load(place, edge); };
-    for (std::size_t pair = 0; pair < std::size_t{group.degree} * std::min(group.degree, 64U); ++pair) {
+    const auto cost = [&](std::size_t place, std::size_t edge) {
+      return load(place, edge) * load(place, edge);
+    };
+    for (std::size_t pair = 0; pair < std::size_t{group.degree} * std::min(group.degree, 64U);
+         ++pair) {
       const std::size_t a = pair / group.degree;
       const std::size_t b = pair % group.degree;
       if (cost(a, b) + cost(b, a) < cost(a, a) + cost(b, b)) std::swap(entries[a], entries[b]);
@@ -71,7 +74,8 @@ class SegmentWriter {
 
   u32 append_entries(RowGroup group) {
     // Flooding finds a message by its place in the row.
-    if (group.kind == SEGMENT_CHECK && plan_.schedule == Schedule::layered && !group.has_gap && plan_.graph().z == 1) {
+    if (group.kind == SEGMENT_CHECK && plan_.schedule == Schedule::layered && !group.has_gap &&
+        plan_.graph().z == 1) {
       spread_over_banks(group, divide_up(warp_threads, width_));
     }
     std::vector<u32> entries(group.rows() * padded(group.degree));
@@ -79,7 +83,8 @@ class SegmentWriter {
       const std::size_t edge = i % group.degree;
       const u32 base = group.kind == SEGMENT_SUM && edge > 0 ? rows_before_messages_ : 0;
       const std::size_t load = edge / ENTRIES_PER_LOAD * group.rows() + i / group.degree;
-      entries[load * ENTRIES_PER_LOAD + edge % ENTRIES_PER_LOAD] = entry_for(base + group.entries[i].column, group.entries[i].shift);
+      entries[load * ENTRIES_PER_LOAD + edge % ENTRIES_PER_LOAD] =
+          entry_for(base + group.entries[i].column, group.entries[i].shift);
     }
     return table_.append(entries);
   }

@@ -10,7 +10,8 @@ namespace {
 
 /// The posteriors after one iteration.
 template <typename Llr>
-std::vector<float> posteriors_of(const Code& code, DecoderOptions options, const std::vector<Llr>& llrs) {
+std::vector<float> posteriors_of(const Code& code, DecoderOptions options,
+                                 const std::vector<Llr>& llrs) {
   options.iterations = std::min(options.iterations, 1);
   options.early_stop = false;
   options.output = Output::llr;
@@ -26,20 +27,26 @@ Code parity_of_three() { return Code::from_rows(3, {{0, 1, 2}}); }
 
 TEST(Arithmetic, MinSumScalesAndRounds) {
   // The scale 0.75 becomes 193/256: 7 gives 5.28 and 10 gives 7.54.
-  EXPECT_EQ(posteriors_of(parity_of_three(), {.scale = 0.75F}, Steps{10, -7, 20}), (Floats{5, 1, 15}));
+  EXPECT_EQ(posteriors_of(parity_of_three(), {.scale = 0.75F}, Steps{10, -7, 20}),
+            (Floats{5, 1, 15}));
 }
 
 TEST(Arithmetic, TheOffsetIsInLlrUnits) {
-  EXPECT_EQ(posteriors_of(parity_of_three(), {.offset = 0.5F}, Floats{2.5F, -0.25F, 5}), (Floats{2.5F, 1.75F, 5}));
+  EXPECT_EQ(posteriors_of(parity_of_three(), {.offset = 0.5F}, Floats{2.5F, -0.25F, 5}),
+            (Floats{2.5F, 1.75F, 5}));
 }
 
 TEST(Arithmetic, ALeafIsClippedBelowTheLargestMessage) {
-  EXPECT_EQ(posteriors_of(parity_of_three(), {.iterations = 0, .scale = 0.75F}, Steps{127, -128, 3}), (Floats{46, -46, 3}));
+  EXPECT_EQ(
+      posteriors_of(parity_of_three(), {.iterations = 0, .scale = 0.75F}, Steps{127, -128, 3}),
+      (Floats{46, -46, 3}));
 }
 
 TEST(Arithmetic, RoundsTiesToEvenAndKeepsTheSignOfSmallValues) {
   const Code code = Code::from_rows(5, {{0, 1, 2, 3, 4}});
-  EXPECT_EQ(posteriors_of(code, {.iterations = 0, .llr_step = 1}, Floats{2.5F, -3.5F, -1e-9F, 1e-42F, NAN}), (Floats{2, -4, -1, 0, 0}));
+  EXPECT_EQ(posteriors_of(code, {.iterations = 0, .llr_step = 1},
+                          Floats{2.5F, -3.5F, -1e-9F, 1e-42F, NAN}),
+            (Floats{2, -4, -1, 0, 0}));
 }
 
 TEST(Arithmetic, LayeredSeesTheLayerBeforeAndFloodingDoesNot) {
@@ -54,13 +61,23 @@ TEST(Arithmetic, SumProductFollowsTheTanhRuleAndNBestComesClose) {
   const Floats llrs = {1, -2, 0.5F};
   const double exact = 0.5 + 2 * std::atanh(std::tanh(0.5) * std::tanh(-1.0));
   EXPECT_NEAR(posteriors_of(parity_of_three(), {.rule = Rule::sum_product}, llrs)[2], exact, 1e-6);
-  EXPECT_NEAR(posteriors_of(parity_of_three(), {.rule = Rule::n_best, .arithmetic = Arithmetic::f32, .scale = 1}, llrs)[2], exact, 0.15);
+  EXPECT_NEAR(
+      posteriors_of(parity_of_three(),
+                    {.rule = Rule::n_best, .arithmetic = Arithmetic::f32, .scale = 1}, llrs)[2],
+      exact, 0.15);
 }
 
 TEST(Arithmetic, RefusesOptionsOutOfRange) {
-  for (const DecoderOptions& options : std::vector<DecoderOptions>{
-           {.iterations = -1}, {.iterations = 65536}, {.scale = NAN}, {.scale = 0}, {.scale = 1.5F},
-           {.offset = -1}, {.offset = 100}, {.llr_step = 0}, {.best = 1}, {.best = 33}}) {
+  for (const DecoderOptions& options : std::vector<DecoderOptions>{{.iterations = -1},
+                                                                   {.iterations = 65536},
+                                                                   {.scale = NAN},
+                                                                   {.scale = 0},
+                                                                   {.scale = 1.5F},
+                                                                   {.offset = -1},
+                                                                   {.offset = 100},
+                                                                   {.llr_step = 0},
+                                                                   {.best = 1},
+                                                                   {.best = 33}}) {
     EXPECT_THROW(Decoder(parity_of_three(), options, {.backend = "cpu"}), InputError);
   }
 }

@@ -22,13 +22,15 @@ struct Result {
 Result decode(const Code& code, const DecoderOptions& options, const std::vector<float>& llrs) {
   Decoder decoder(code, options, {.backend = "cpu"});
   const std::size_t frames = llrs.size() / code.sent();
-  Result result{std::vector<std::uint8_t>(frames * packed_size(decoder.output_size())), std::vector<FrameStatus>(frames)};
+  Result result{std::vector<std::uint8_t>(frames * packed_size(decoder.output_size())),
+                std::vector<FrameStatus>(frames)};
   decoder.decode(llrs, result.bits, result.status);
   return result;
 }
 
 /// Whether each frame's message came back.
-std::vector<bool> right_frames(const Code& code, const Result& result, const test::NoisyFrames& sent) {
+std::vector<bool> right_frames(const Code& code, const Result& result,
+                               const test::NoisyFrames& sent) {
   std::vector<bool> right;
   const auto bytes = static_cast<long>(packed_size(code.k()));
   for (long at = 0; at < std::ssize(result.bits); at += bytes) {
@@ -54,7 +56,8 @@ TEST_P(WildInput, HugeAndInfiniteLlrsGiveTheirCodewordAndNoNan) {
       options.output = Output::llr;
       std::vector<float> posteriors(code.n());
       Decoder(code, options, {.backend = "cpu"}).decode(llrs, posteriors);
-      for (std::size_t i = 0; i < code.n(); ++i) ASSERT_TRUE(llrs[i] > 0 ? posteriors[i] > 0 : posteriors[i] < 0) << i;
+      for (std::size_t i = 0; i < code.n(); ++i)
+        ASSERT_TRUE(llrs[i] > 0 ? posteriors[i] > 0 : posteriors[i] < 0) << i;
     }
   }
 }
@@ -80,7 +83,11 @@ TEST_P(WildInput, ConvergedMeansThatTheReturnedWordHolds) {
   std::size_t agreed = 0;
   for (std::size_t frame = 0; frame < result.status.size(); ++frame) {
     const bool holds = std::all_of(rows.begin(), rows.end(), [&](const auto& row) {
-      return std::count_if(row.begin(), row.end(), [&](auto bit) { return test::bit_at(result.bits, frame * code.n() + bit); }) % 2 == 0;
+      return std::count_if(
+                 row.begin(), row.end(),
+                 [&](auto bit) { return test::bit_at(result.bits, frame * code.n() + bit); }) %
+                 2 ==
+             0;
     });
     EXPECT_TRUE(holds || !result.status[frame].converged) << frame;
     agreed += holds == result.status[frame].converged ? 1 : 0;
@@ -113,7 +120,8 @@ TEST_P(WildInput, RightFramesConvergeThoughTheirLeavesAreStronglyWrong) {
   for (const FrameStatus& status : result.status) EXPECT_TRUE(status.converged);
 }
 
-INSTANTIATE_TEST_SUITE_P(, WildInput, testing::Values(Arithmetic::i16, Arithmetic::i8, Arithmetic::f32));
+INSTANTIATE_TEST_SUITE_P(, WildInput,
+                         testing::Values(Arithmetic::i16, Arithmetic::i8, Arithmetic::f32));
 
 TEST(Decoders, EightThreadsGiveTheSerialResult) {
   const std::array codes = {Code::named("ft8"), Code::named("nr:bg2:z20")};
@@ -123,7 +131,8 @@ TEST(Decoders, EightThreadsGiveTheSerialResult) {
   std::array<Result, 8> results;
   {
     std::vector<std::jthread> threads;
-    for (std::size_t i = 0; i < results.size(); ++i) threads.emplace_back([&, i] { results[i] = work(i); });
+    for (std::size_t i = 0; i < results.size(); ++i)
+      threads.emplace_back([&, i] { results[i] = work(i); });
   }
   for (std::size_t i = 0; i < results.size(); ++i) EXPECT_EQ(results[i], work(i));
 }
@@ -131,9 +140,12 @@ TEST(Decoders, EightThreadsGiveTheSerialResult) {
 TEST(Decoders, ARetryRecoversFramesAndKeepsTheRest) {
   const Code code = Code::named("nr:bg2:z64");
   const test::NoisyFrames sent = test::noisy_frames(code, 100, 0.4);
-  const std::vector<bool> before = right_frames(code, decode(code, {.iterations = 10}, sent.llrs), sent);
-  const std::vector<bool> after = right_frames(code, decode(code, {.iterations = 10, .retry = Rule::sum_product}, sent.llrs), sent);
-  EXPECT_GT(std::count(after.begin(), after.end(), true), std::count(before.begin(), before.end(), true) + 5);
+  const std::vector<bool> before =
+      right_frames(code, decode(code, {.iterations = 10}, sent.llrs), sent);
+  const std::vector<bool> after = right_frames(
+      code, decode(code, {.iterations = 10, .retry = Rule::sum_product}, sent.llrs), sent);
+  EXPECT_GT(std::count(after.begin(), after.end(), true),
+            std::count(before.begin(), before.end(), true) + 5);
 }
 
 }  // namespace

@@ -63,7 +63,8 @@ unsigned half2_equal_mask(unsigned a, unsigned b) {
 }
 
 unsigned half2_less_mask(unsigned a, unsigned b) {
-  return on_each_half([](unsigned x, unsigned y) { return value_of(x) < value_of(y) ? 0xffffU : 0; }, a, b);
+  return on_each_half(
+      [](unsigned x, unsigned y) { return value_of(x) < value_of(y) ? 0xffffU : 0; }, a, b);
 }
 
 float load_half(const unsigned short* at) { return static_cast<float>(value_of(*at)); }

@@ -68,7 +68,8 @@ TEST(Designs, EveryKindOfCodeFitsALargeAndASmallDevice) {
       const Plan plan = make_plan(Code::named(name), {.arithmetic = arithmetic});
       for (const gpu::Limits& limits : {large, small}) {
         const gpu::Design table = gpu::design_table_decoder({limits, plan});
-        for (const gpu::Design& design : {table, gpu::design_specialised_decoder({limits, plan}, true).value_or(table)}) {
+        for (const gpu::Design& design :
+             {table, gpu::design_specialised_decoder({limits, plan}, true).value_or(table)}) {
           EXPECT_LE(design.shared_bytes, limits.shared_bytes_per_block) << name;
           EXPECT_LE(design.shape.threads, limits.threads_per_block) << name;
         }

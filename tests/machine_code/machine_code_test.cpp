@@ -42,7 +42,8 @@ class MachineCode : public testing::TestWithParam<std::string> {
 
   void SetUp() override {
     if (!is_nvidia()) {
-      if (!run("command -v clang-15 && ls " + device_libraries_)) GTEST_SKIP() << "no clang-15 or rocm-device-libs";
+      if (!run("command -v clang-15 && ls " + device_libraries_))
+        GTEST_SKIP() << "no clang-15 or rocm-device-libs";
       return;
     }
     if (!run("command -v cuobjdump")) GTEST_SKIP() << "no cuobjdump";
@@ -56,7 +57,8 @@ class MachineCode : public testing::TestWithParam<std::string> {
   [[nodiscard]] static bool is_nvidia() { return GetParam() == "sm_90"; }
 
   [[nodiscard]] bool run(const std::string& command) const {
-    return std::system(fmt::format("cd '{}' && ({}) >output", folder_.string(), command).c_str()) == 0;
+    return std::system(fmt::format("cd '{}' && ({}) >output", folder_.string(), command).c_str()) ==
+           0;
   }
 
   void disassemble(const gpu::Program& program) const {
@@ -64,31 +66,37 @@ class MachineCode : public testing::TestWithParam<std::string> {
     const std::string amd =
         "clang-15 -x cl -cl-std=CL1.2 -target amdgcn-amd-amdhsa -mcpu=gfx1030 -O3 -w -S -o - "
         "-D__OPENCL_VERSION__=120 "
-        "--rocm-device-lib-path=$(echo " + device_libraries_ + ") input";
+        "--rocm-device-lib-path=$(echo " +
+        device_libraries_ + ") input";
     ASSERT_TRUE(run((is_nvidia() ? "cuobjdump -sass input" : amd) + " >listing"));
     ASSERT_TRUE(run("grep -E 'EXIT|s_endpgm' listing"));
   }
 
-  void disassemble_check(int rule, int variant, int best, bool replaces, const std::string& extra = "") const {
+  void disassemble_check(int rule, int variant, int best, bool replaces,
+                         const std::string& extra = "") const {
     using gpu::define;
     gpu::Program program = gpu::assemble(
-        "check_node.h", define("HAS_PTX", is_nvidia()) + define("FRAMES_PER_WORD", is_nvidia() ? 2 : 1) +
+        "check_node.h", define("HAS_PTX", is_nvidia()) +
+                            define("FRAMES_PER_WORD", is_nvidia() ? 2 : 1) +
                             define("ARITHMETIC", ARITHMETIC_I16) + define("HAS_OFFSET", 1) +
-                            define("RULE", rule) + define("VARIANT", variant) + define("BEST", best) +
-                            define("REPLACE_LARGEST", replaces));
+                            define("RULE", rule) + define("VARIANT", variant) +
+                            define("BEST", best) + define("REPLACE_LARGEST", replaces));
     program.source += one_check(extra);
     disassemble(program);
   }
 
   /// Every NVIDIA kernel ends in a branch to itself, which has no predicate.
-  [[nodiscard]] bool has_branch() const { return run("grep -E '@.* (BRA|BRX)|CALL|s_cbranch' listing"); }
+  [[nodiscard]] bool has_branch() const {
+    return run("grep -E '@.* (BRA|BRX)|CALL|s_cbranch' listing");
+  }
 
   [[nodiscard]] bool uses_private_memory() const {
     return run("grep -E ' (LDL|STL)|ScratchSize: [1-9]|LDSByteSize: [1-9]' listing");
   }
 
  private:
-  std::filesystem::path folder_ = std::filesystem::path(testing::TempDir()) / fmt::format("ldpc-code-{}", getpid());
+  std::filesystem::path folder_ =
+      std::filesystem::path(testing::TempDir()) / fmt::format("ldpc-code-{}", getpid());
   std::string device_libraries_ = "/usr/lib/*/amdgcn/bitcode";
 };
 
@@ -108,7 +116,8 @@ TEST_P(MachineCode, NBestKeepsItsListInRegisters) {
 }
 
 TEST_P(MachineCode, APlantedBranchIsFound) {
-  disassemble_check(RULE_MIN_SUM, VARIANT_TREE, 0, false, "while (messages[0] > values[1]) messages[0] /= 3;");
+  disassemble_check(RULE_MIN_SUM, VARIANT_TREE, 0, false,
+                    "while (messages[0] > values[1]) messages[0] /= 3;");
   EXPECT_TRUE(has_branch());
 }
 
@@ -129,7 +138,8 @@ TEST_P(MachineCode, BothDecodersCompileWithoutSpills) {
                            .shared_bytes_per_unit = 64 << 10};
   const Plan plan = make_plan(Code::named("nr:bg2:z64:r6"), {.rule = Rule::n_best});
   const gpu::Request request{.limits = limits, .plan = plan, .batch = 1};
-  for (const gpu::Design& design : {*design_specialised_decoder(request, true), design_table_decoder(request)}) {
+  for (const gpu::Design& design :
+       {*design_specialised_decoder(request, true), design_table_decoder(request)}) {
     disassemble(design.program);
     EXPECT_FALSE(uses_private_memory()) << design.name;
   }
