@@ -29,14 +29,18 @@ for kernel in "${kernels[@]}"; do
   unit "$(basename "$kernel" .cpp)" "-O2 -Wall -Wextra -Wshadow -Werror" "$kernel"
 done
 unit cpu -O1 $(grep -L HWY_TARGET_INCLUDE src/cpu/*.cpp)
-for folder in code encode plan reference gpu cuda opencl; do unit $folder -O1 src/$folder/*.cpp; done
+for folder in code encode plan reference gpu cuda opencl; do
+  unit $folder "-O1 -Wno-subobject-linkage" src/$folder/*.cpp
+done
 unit api -O0 src/api/{automatic,backends,retry}.cpp
 cmake -DROOT=. -DFILES="$(find codes -name '*.txt' | sort | paste -sd ';')" -DOUTPUT=$out/tables.cpp \
   -P cmake/embed.cmake
 unit embedded -O0 $out/tables.cpp
 unit support -O1 tests/support/{frames,hard_cases}.cpp
 unit cpu_tests -O0 tests/cpu/*.cpp
-echo 'std::vector<ldpc::test::TestBackend> ldpc::test::gpu_backends() { return {}; }' >$out/no_gpu.h
+# There is no GPU here, and the emulated one is built for the host.
+echo 'auto ldpc::test::gpu_backends() -> std::vector<TestBackend> { return {{"", "gpu"}}; }' \
+  >$out/no_gpu.h
 unit conformance -O0 tests/conformance/{conformance,random_test}.cpp $out/no_gpu.h
 unit gtest -O0 src/gtest-all.cc src/gtest_main.cc
 for job in $(jobs -p); do wait "$job"; done
