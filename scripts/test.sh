@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: scripts/test.sh [--all]
-# Installs what is missing, builds into build/ and runs the tests. --all adds the packaging tests
-# that compile the library again, the sanitizers, and NEON under emulation.
+# Installs what is missing, builds into build/ and runs the tests. --all adds the slow suites, the
+# sanitizers, and NEON under emulation.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
@@ -19,6 +19,6 @@ cmake --build --preset test --parallel "$(nproc)"
 ctest --preset "$suite" --parallel "$(nproc)"
 
 if [[ $suite == all ]]; then
-  scripts/test-sanitizers.sh --all
+  scripts/test-sanitizers.sh
   scripts/test-neon.sh
 fi

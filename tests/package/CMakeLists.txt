@@ -5,12 +5,12 @@ endif()
 
 # Runs a script of this folder as the test `name`, after the tests that it NEEDS.
 function(ldpc_add_script_test name script)
-  cmake_parse_arguments(PARSE_ARGV 2 test "" "" "ARGS;NEEDS;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 2 test "" "" "ARGS;NEEDS")
   add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${test_ARGS})
   set(environment SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR}
                   CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 LABELS "${test_LABELS}" TIMEOUT 3600
+    ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 3600
     FIXTURES_SETUP ${name} FIXTURES_REQUIRED "workspace;${test_NEEDS}")
 endfunction()
 
@@ -24,11 +24,11 @@ ldpc_add_script_test(package.exports exports.sh)
 ldpc_add_script_test(package.find_package find_package.sh)
 ldpc_add_script_test(package.pkg_config pkg_config.sh)
 ldpc_add_script_test(package.deb deb.sh)
-ldpc_add_script_test(package.fetch_content fetch_content.sh LABELS slow)
+ldpc_add_script_test(package.fetch_content fetch_content.sh)
 
 ldpc_add_script_test(python.wheel python_wheel.sh)
 ldpc_add_script_test(python.pytest python_tests.sh NEEDS python.wheel)
-ldpc_add_script_test(python.git_url python_git_url.sh LABELS slow)
+ldpc_add_script_test(python.git_url python_git_url.sh)
 ldpc_add_script_test(gnuradio.module gnuradio.sh)
 
 ldpc_add_script_test(manual.README example.sh ARGS README.md cpp)
