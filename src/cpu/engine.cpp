@@ -27,8 +27,13 @@ std::uint32_t best_group_size(const Plan& plan, std::uint32_t vector_bytes) {
   const auto frame_cost = [&](std::uint32_t frames) {
     return group_cost(make_geometry(plan, vector_bytes, frames)) / frames;
   };
+  // Full vectors do not make up for leaving the second-level cache.
+  constexpr std::size_t most_bytes = 1 << 20;
+  const std::size_t frame_bytes =
+      (plan.code.edges() + plan.code.n()) * value_bytes_of(plan.arithmetic);
   std::uint32_t best = 1;
-  for (std::uint32_t frames = 2; frames <= lanes; frames *= 2) {
+  for (std::uint32_t frames = 2; frames <= lanes && frames * frame_bytes <= most_bytes;
+       frames *= 2) {
     if (frame_cost(frames) * least_gain < frame_cost(best)) best = frames;
   }
   return best;
