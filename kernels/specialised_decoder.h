@@ -46,14 +46,6 @@ INLINE u32 wrap(u32 position, u32 shift, u32 size) {
   return before_end < past_end ? before_end : past_end;
 }
 
-// Loops work on small copies. A Decoder that only literals index becomes registers at once, which
-// makes the compile many times quicker. The host defines each REPEAT_n(X, ...) as X(0, ...) up to
-// X(n - 1, ...).
-#define ELEMENT_IN(i, array, first) d->array[(first) + i],
-#define ELEMENT_OUT(i, array, first) d->array[(first) + i] = array[i];
-#define COPY_IN(array, first, count) u32 array[count] = {REPEAT_##count(ELEMENT_IN, array, first)}
-#define COPY_OUT(array, first, count) REPEAT_##count(ELEMENT_OUT, array, first)
-
 // Steps that any list may hold.
 #define ADDRESS(edge, shift) \
   d->address[edge] = (shift) ? wrap(opaque(OWN_BYTE), 4 * PACKS * (shift), ROW_BYTES) : OWN_BYTE;
@@ -72,20 +64,8 @@ INLINE u32 wrap(u32 position, u32 shift, u32 size) {
 #define PACK(first, second) d->packed[first] = pack_messages(d->message[first], d->message[second]);
 #define UNPACK(first, second) \
   unpack_messages(d->packed[first], &d->message[first], &d->message[second]);
-#define SQUEEZE(first, degree, count)          \
-  {                                            \
-    COPY_IN(message, first, degree);           \
-    u32 packed[count];                         \
-    squeeze_messages(message, degree, packed); \
-    COPY_OUT(packed, first, count);            \
-  }
-#define EXPAND(first, degree, count)          \
-  {                                           \
-    COPY_IN(packed, first, count);            \
-    Word message[degree];                     \
-    expand_messages(packed, degree, message); \
-    COPY_OUT(message, first, degree);         \
-  }
+#define SQUEEZE(first, degree) squeeze_messages(d->message + (first), degree, d->packed + (first));
+#define EXPAND(first, degree) expand_messages(d->packed + (first), degree, d->message + (first));
 #define WAIT() BARRIER();
 
 // Whether this thread has check 0 of a layer whose `gap` is its place, or -1.
@@ -111,20 +91,15 @@ INLINE void update_layer(Word* posteriors, Word* messages, int degree, bool ends
 }
 
 #define UPDATE_LAYER(first, degree, ends_in_leaf, gap)                                          \
-  {                                                                                             \
-    COPY_IN(posterior, first, degree);                                                          \
-    COPY_IN(message, first, degree);                                                            \
-    update_layer(posterior, message, degree, ends_in_leaf, IN_GAP(gap), &group->job.constants); \
-    COPY_OUT(posterior, first, degree);                                                         \
-    COPY_OUT(message, first, degree);                                                           \
-  }
+  update_layer(d->posterior + (first), d->message + (first), degree, ends_in_leaf, IN_GAP(gap), \
+               &group->job.constants);
 // For the further circulants of a layer on one column.
 #define REMEMBER_READ(edge) d->posterior_read[edge] = d->posterior[edge];
 #define ADD_CHANGE(edge, like, memory, row) \
   memory(row, d->address[like]) =           \
       add_change(memory(row, d->address[like]), d->posterior[edge], d->posterior_read[edge]);
 
-INLINE void iterate(Decoder* d, Group* group, bool first){ITERATION_STEPS}
+INLINE void iterate(Decoder* d, Group* group, bool first) { ITERATION_STEPS; }
 
 // Above zero if the check holds and none of its bits is undecided.
 INLINE Word test_check(const Word* posteriors, int degree, bool in_gap) {
@@ -133,11 +108,8 @@ INLINE Word test_check(const Word* posteriors, int degree, bool in_gap) {
   return verdict;
 }
 
-#define TEST_LAYER(first, degree, gap)                                   \
-  {                                                                      \
-    COPY_IN(posterior, first, degree);                                   \
-    worst = word_min(worst, test_check(posterior, degree, IN_GAP(gap))); \
-  }
+#define TEST_LAYER(first, degree, gap) \
+  worst = word_min(worst, test_check(d->posterior + (first), degree, IN_GAP(gap)));
 #define VOTE()                          \
   failing = vote_failing(group, worst); \
   if ((active & ~failing) == 0) return failing;

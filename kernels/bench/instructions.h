@@ -12,6 +12,12 @@ INLINE u32 permute_bytes(u32 a, u32 b) {
 }
 #endif
 
+// The value of an assignment to volatile memory would be loaded again.
+INLINE u32 store(volatile SHARED u32* place, u32 value) {
+  *place = value;
+  return value;
+}
+
 // Each makes a new x. The operands y and z change from step to step, and `odd` alternates, so that
 // the compiler can merge no two steps.
 #define INTEGER_MIN_MAX (odd ? (x < y ? x : y) : (x > y ? x : y))
@@ -23,7 +29,7 @@ INLINE u32 permute_bytes(u32 a, u32 b) {
 #define PERMUTE permute_bytes(x, y)
 #define COMPARE_AND_BALLOT warp_ballot(x != y)
 #define SHARED_LOAD (*(volatile SHARED u32*)((SHARED u8*)memory + x))
-#define SHARED_STORE (*(volatile SHARED u32*)(memory + THREAD_INDEX) = x)
+#define SHARED_STORE store((volatile SHARED u32*)memory + THREAD_INDEX, x)
 #define FLOAT_FMA float_bits(fma(bits_float(x), bits_float(y), bits_float(z)))
 #define MULTIPLY_THEN_ADD float_bits(bits_float(x) * bits_float(y) + bits_float(z))
 

@@ -79,12 +79,8 @@ void finish_design(const Request& request, std::string_view file, const std::str
   const Plan& plan = request.plan;
   design.variant = variant_for(request);
   design.frames_per_block = frames_of(request, design.shape);
-  std::string knobs;                                                            // TEMP
-  for (const auto& [name, value] : request.choices.knobs) {                     // TEMP
-    if (name[0] < 'a') knobs += define(name, static_cast<std::size_t>(value));  // TEMP
-  }                                                                             // TEMP
   design.program = assemble(
-      file, define("HAS_PTX", has_ptx(request.limits)) + knobs +  // TEMP
+      file, define("HAS_PTX", has_ptx(request.limits)) +
                 define("FRAMES_PER_WORD", frames_per_word(request.limits, plan)) +
                 define("ARITHMETIC", static_cast<std::size_t>(plan.arithmetic)) +
                 define("RULE", static_cast<std::size_t>(plan.rule)) +

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -24,10 +23,6 @@ struct Choices {
   bool never_wants_status = false;
   /// Words that a block decodes side by side, or 0.
   std::size_t packs = 0;
-  std::map<std::string, double> knobs = {};                             // TEMP
-  [[nodiscard]] double knob(const char* name, double fallback) const {  // TEMP
-    return knobs.contains(name) ? knobs.at(name) : fallback;            // TEMP
-  }                                                                     // TEMP
 };
 
 struct Request {

@@ -97,8 +97,7 @@ class BudgetSearch {
     std::size_t taken =
         reserved_ + budget.kept_addresses - relief(budget, excess(words + reserved_, registers));
     // A squeezed row frees almost no register while it is expanded.
-    if (budget.squeezed_layers > 0)
-      taken += demand_.largest_degree * request_.choices.knob("expanded", 1);
+    if (budget.squeezed_layers > 0) taken += demand_.largest_degree;
     if (global_columns > 0 || taken + words > registers + free_rows) taken += registers_in_flight;
     if (taken > registers) return INFINITY;
 
@@ -107,9 +106,9 @@ class BudgetSearch {
     budget.spare_registers = excess(registers - taken, words);
     budget.shared_words = std::min(evicted, free_rows);
     budget.global_words = evicted - budget.shared_words;
-    const std::size_t uncached = excess(budget.global_words + global_columns,
-                                        request_.choices.knob("cached", cached_words_per_unit) /
-                                            (shape.threads * shape.blocks_per_unit));
+    const std::size_t uncached =
+        excess(budget.global_words + global_columns,
+               cached_words_per_unit / (shape.threads * shape.blocks_per_unit));
     budget.streamed_words = has_ptx(request_.limits) ? std::min(budget.global_words, uncached) : 0;
     return iteration_time(budget, uncached);
   }
@@ -134,11 +133,9 @@ class BudgetSearch {
     const std::size_t turns = divide_up(warps, schedulers_per_unit);
     // Other blocks hide a block's waiting at barriers, and for its frames.
     const double waiting = real(400 + 60 * demand_.barriers) / real(shape.blocks_per_unit);
-    return waiting +
-           overlapped({real(turns * issued), real(turns * 2 * logic),
-                       real(warps * (memory + request_.choices.knob("global", 6) * global +
-                                     40 * uncached_rows)),
-                       2.5 * real(issued)});
+    return waiting + overlapped({real(turns * issued), real(turns * 2 * logic),
+                                 real(warps * (memory + 6 * global + 40 * uncached_rows)),
+                                 2.5 * real(issued)});
   }
 
   const Request& request_;
@@ -160,8 +157,6 @@ std::optional<Budget> best_budget(const Request& request, const Demand& demand) 
         most_blocks_per_unit, most_warps_per_unit / divide_up(shape.threads, warp_threads));
     for (; shape.blocks_per_unit <= most_blocks && !is_underfilled(request, shape);
          ++shape.blocks_per_unit) {
-      if (request.choices.knob("blocks", shape.blocks_per_unit) != shape.blocks_per_unit)
-        continue;  // TEMP
       const auto [budget, iteration_time] = search.best_for(shape);
       const double time = batch_time(request, shape, iteration_time);
       if (time < best_time) {

@@ -60,21 +60,14 @@ std::optional<Design> design_specialised_decoder(const Request& request, bool kn
                 .shape = budget->shape,
                 .shared_bytes = (CONTROL_WORDS + storage.shared_rows * threads) * sizeof(u32),
                 .scratch_words = divide_up(storage.global_rows * threads, 32) * 32};
-  finish_design(
-      request, "specialised_decoder.h",
-      "// " + std::to_string(budget->squeezed_layers) + " sq " +
-          std::to_string(budget->kept_addresses) + " addr " +
-          std::to_string(budget->message_pairs) + " pairs " + std::to_string(budget->leaf_pairs) +
-          " lpairs " + std::to_string(budget->shared_words) + " sh " +
-          std::to_string(budget->global_words) + " gl " + std::to_string(budget->spare_registers) +
-          " spare " + std::to_string(wiring.barriers) + " bar BUDGET\n" +  // TEMP
-          define("EDGES", wiring.edges.size()) + define("OUTPUTS", plan.outputs.size()) +
-          define("OUTPUT_IN_ORDER", table.header().output_locations == 0) +
-          define("OUTPUT_IN_GLOBAL", std::ranges::max(locations) >= LOCATION_IS_GLOBAL) +
-          define("KNOWS_STATUS", knows_status) + define("HAS_OFFSET", plan.numbers.offset > 0) +
-          define("MIXES_CODES", 0) +
-          define_steps(request.choices, wiring, storage, table.sources(), knows_status),
-      design);
+  finish_design(request, "specialised_decoder.h",
+                define("EDGES", wiring.edges.size()) + define("OUTPUTS", plan.outputs.size()) +
+                    define("OUTPUT_IN_ORDER", table.header().output_locations == 0) +
+                    define("OUTPUT_IN_GLOBAL", std::ranges::max(locations) >= LOCATION_IS_GLOBAL) +
+                    define("KNOWS_STATUS", knows_status) +
+                    define("HAS_OFFSET", plan.numbers.offset > 0) + define("MIXES_CODES", 0) +
+                    define_steps(wiring, storage, table.sources(), knows_status),
+                design);
   return design;
 }
 

@@ -36,8 +36,7 @@ std::vector<std::string> convert(const Bundle& bundle, const char* for_pair, con
   if (bundle.form == Form::single) return {};
   if (bundle.form == Form::pair)
     return {fmt::format("{}({}, {})", for_pair, bundle.first, bundle.last)};
-  return {fmt::format("{}({}, {}, {})", for_row, bundle.first, bundle.last - bundle.first + 1,
-                      bundle.places.size())};
+  return {fmt::format("{}({}, {})", for_row, bundle.first, bundle.last - bundle.first + 1)};
 }
 
 std::vector<std::string> put_away(const Bundle& bundle) {
@@ -55,25 +54,10 @@ std::string define_list(std::string_view name, const std::vector<std::string>& s
   return text + '\n';
 }
 
-std::string define_repeats(const Wiring& wiring) {
-  std::string text;
-  std::string body;
-  std::size_t largest = 0;
-  for (const WiredLayer& layer : wiring.layers) largest = std::max(largest, layer.degree);
-  for (std::size_t count = 1; count <= largest; ++count) {
-    body += fmt::format(" X({}, array, first)", count - 1);
-    text += fmt::format("#define REPEAT_{}(X, array, first){}\n", count, body);
-  }
-  return text;
-}
-
 class StepWriter {
  public:
-  StepWriter(const Choices& choices, const Wiring& wiring, const Storage& storage)
-      : choices_(choices),
-        wiring_(wiring),
-        storage_(storage),
-        free_registers_(storage.free_registers) {}
+  StepWriter(const Wiring& wiring, const Storage& storage)
+      : wiring_(wiring), storage_(storage), free_registers_(storage.free_registers) {}
 
   [[nodiscard]] std::vector<std::string> load(const std::vector<ColumnSource>& sources) const {
     std::vector<std::string> steps;
@@ -158,18 +142,15 @@ class StepWriter {
 
   /// How many layers early a read starts, which takes `registers` meanwhile.
   std::size_t lead_of(std::size_t layer, Memory memory, std::size_t registers) {
+    if (memory == Memory::shared) {
+      if (layer == 0 || free_registers_[layer - 1] < registers) return 0;
+      free_registers_[layer - 1] -= registers;
+      return 1;
+    }
+    const std::size_t first = wiring_.layers[layer].first;
     std::size_t lead = 0;
-    if (memory == Memory::global) {
-      const std::size_t first = wiring_.layers[layer].first;
-      while (lead < layer && first - wiring_.layers[layer - lead].first <
-                                 choices_.knob("global_lead", edges_per_global_load))
-        ++lead;
-      return lead;
-    }
-    while (lead < std::min<std::size_t>(layer, choices_.knob("lead", 1)) &&
-           free_registers_[layer - lead - 1] >= registers) {
-      free_registers_[layer - ++lead] -= registers;
-    }
+    while (lead < layer && first - wiring_.layers[layer - lead].first < edges_per_global_load)
+      ++lead;
     return lead;
   }
 
@@ -235,7 +216,6 @@ class StepWriter {
          StepKind::write, edge.layer, static_cast<int>(edge.column), edge.rotation});
   }
 
-  const Choices& choices_;  // TEMP
   const Wiring& wiring_;
   const Storage& storage_;
   std::vector<std::size_t> free_registers_;
@@ -244,10 +224,10 @@ class StepWriter {
 
 }  // namespace
 
-std::string define_steps(const Choices& choices, const Wiring& wiring, const Storage& storage,
+std::string define_steps(const Wiring& wiring, const Storage& storage,
                          const std::vector<ColumnSource>& sources, bool knows_status) {
-  StepWriter writer(choices, wiring, storage);
-  return define_repeats(wiring) + define_list("LOAD_STEPS", writer.load(sources)) +
+  StepWriter writer(wiring, storage);
+  return define_list("LOAD_STEPS", writer.load(sources)) +
          define_list("ITERATION_STEPS", writer.iteration()) +
          define_list("SYNDROME_STEPS",
                      knows_status ? writer.syndrome() : std::vector<std::string>());

@@ -8,7 +8,7 @@
 namespace ldpc::gpu {
 
 /// The definitions of the three lists of steps in kernels/specialised_decoder.h.
-std::string define_steps(const Choices& choices, const Wiring& wiring, const Storage& storage,
+std::string define_steps(const Wiring& wiring, const Storage& storage,
                          const std::vector<ColumnSource>& sources, bool knows_status);
 
 }  // namespace ldpc::gpu

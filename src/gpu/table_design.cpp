@@ -99,21 +99,20 @@ std::map<StageSize, std::size_t> count_stages(const Stages& stages) {
 }
 
 /// Clocks for one iteration of a unit's blocks. The constants are fitted to an H100.
-double table_iteration_time(const Choices& choices, const std::map<StageSize, std::size_t>& stages,
-                            const Needs& needs, const TableShape& shape) {
+double table_iteration_time(const std::map<StageSize, std::size_t>& stages, const Needs& needs,
+                            const TableShape& shape) {
   const std::size_t width = needs.z * shape.packs;
   const std::size_t side_by_side = std::max<std::size_t>(shape.threads / width, 1);
   // Rows that share a warp meet in the same banks by chance.
   const double conflicts = std::max(0.5 * std::log2(32.0 / static_cast<double>(width)), 0.0);
   const bool misses_cache =
       needs.words_in(false, shape) * shape.blocks_per_unit > cached_words_per_unit;
-  const double per_global_word = misses_cache ? choices.knob("miss", 12) : 2;
+  const double per_global_word = misses_cache ? 12 : 2;
   const double per_edge =
-      4 + choices.knob("conflict", 0.8) * conflicts +
-      (shape.shared_messages ? 0 : per_global_word / 2) +
+      4 + 2 * conflicts + (shape.shared_messages ? 0 : per_global_word / 2) +
       (shape.shared_posteriors ? 0 : (2 + per_global_word) * (1 + 2 * conflicts));
-  const double per_pass = choices.knob("pass", 450) + (shape.shared_messages ? 0 : 300) +
-                          (shape.shared_posteriors ? 0 : 400);
+  const double per_pass =
+      450 + (shape.shared_messages ? 0 : 300) + (shape.shared_posteriors ? 0 : 400);
   double latency = 0;
   double work = 0;
   for (const auto& [size, count] : stages) {
@@ -172,12 +171,9 @@ TableShape best_table_shape(const Request& request, const Needs& needs, const St
       for (int in_shared = may_share_messages ? 2 : 1; in_shared >= 0 && unit <= limit;
            --in_shared) {
         TableShape shape{{packs, limit / unit * unit}, in_shared > 0, in_shared > 1};
-        if (request.choices.knob("warps", most / 32) != most / 32) continue;      // TEMP
-        if (request.choices.knob("in_shared", in_shared) != in_shared) continue;  // TEMP
         fill_unit(request, needs, registers, shape);
         if (shape.blocks_per_unit == 0) continue;
-        const double time =
-            batch_time(request, shape, table_iteration_time(request.choices, sizes, needs, shape));
+        const double time = batch_time(request, shape, table_iteration_time(sizes, needs, shape));
         if (time < best_time) {
           best_time = time;
           best = shape;
