@@ -94,5 +94,10 @@ INLINE float load_half(const u16* at) {
 #endif
 
 #define RESTRICT __restrict__
+#ifdef __AMDGCN__
+// Plain unrolling would act before a degree is known, and leave the arrays in scratch memory.
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define UNROLL _Pragma("unroll")
+#endif
 #define NO_UNROLL _Pragma("unroll 1")

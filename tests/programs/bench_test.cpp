@@ -35,6 +35,21 @@ TEST_F(Bench, OutputIsCheckedInEachFormat) {
   }
 }
 
+TEST_F(Bench, EveryMinSumVariantLosesTheSameFrames) {
+  const std::string json = output_of(
+      "ldpc_bench variants wifi:648:1/2 --backend cpu --batch 100 --ebn0 1.5 --seconds 0.001 "
+      "--json");
+  const auto errors_after = [&](const std::string& variant) {
+    return json_number(json.substr(json.find("\"variant\": \"" + variant)), "frame_errors");
+  };
+  EXPECT_GT(errors_after("conditional"), 0);
+  for (const char* variant : {"ternary", "bit-twiddle", "min-max", "tree"}) {
+    EXPECT_EQ(errors_after(variant), errors_after("conditional")) << variant;
+  }
+  EXPECT_CONTAINS(json, R"("check_node": "4-best, replace")");
+  expect_error("ldpc_bench instructions --backend cpu", "needs a GPU", 3);
+}
+
 TEST_F(Bench, SweepAndSuiteTakeFilters) {
   EXPECT_EQ(output_of("ldpc_bench sweep WIFI:648 --backend cpu --seconds 0.001 --json | "
                       "grep -c '\"code\": \"wifi:648'"),
