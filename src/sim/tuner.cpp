@@ -82,7 +82,11 @@ class TuningSearch {
   /// Finer steps leave the messages too little room below their cap, which raises the error floor
   /// far below any rate that the search can see.
   [[nodiscard]] int finest_resolution() const {
-    const int ceiling = options_.arithmetic == Arithmetic::i16 ? 16 : 12;
+    int ceiling = options_.arithmetic == Arithmetic::i16 ? 16 : 12;
+    // The correction takes its own share of that room, which tells where the LLRs are small.
+    if (options_.rule == Rule::n_best) {
+      ceiling = std::clamp(static_cast<int>(std::lround(3.6 * median_llr_)), 4, ceiling);
+    }
     return std::min(static_cast<int>(std::lround(4 + 1.5 * median_llr_)), ceiling);
   }
 

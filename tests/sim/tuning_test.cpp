@@ -100,6 +100,12 @@ TEST(SlowTuning, EveryRowConvergesAboveItsWaterfall) {
   }
 }
 
+TEST(SlowTuning, NBestHasRoomBelowItsCapAtLowRates) {
+  // With 12 steps for the median, 14 in 100,000 frames fail.
+  const Plan plan = make_plan(Code::named("nr:bg2:z64"), {.rule = Rule::n_best, .iterations = 10});
+  EXPECT_GT(successes_of(plan, link::Modulation::bpsk, 1.5, 200'000).right, 99.995);
+}
+
 TEST(Tuning, DefaultsReachTheirCodingGain) {
   // The targets, and the 0.04 dB that so few errors leave open.
   const auto required = [](Rule rule) {
