@@ -31,13 +31,12 @@ FrontEndJob front_end_job_for(const Plan& plan) {
 
 /// Whether the table-driven kernel would finish the job before the specialised one is compiled.
 bool is_too_short_to_compile(const Plan& plan, std::size_t total_frames) {
-  constexpr double table_edges_per_second = 1e12;
-  constexpr double circulants_compiled_per_second = 40;
+  constexpr double table_edges_per_second = 0.7e12;
+  const auto circulants = static_cast<double>(circulant_count(plan));
+  const double compile_seconds = 1 + circulants * circulants / 12000;
   const double edges =
       static_cast<double>(total_frames) * static_cast<double>(plan.code.edges()) * plan.iterations;
-  return total_frames > 0 &&
-         edges / table_edges_per_second <
-             static_cast<double>(circulant_count(plan)) / circulants_compiled_per_second;
+  return total_frames > 0 && edges / table_edges_per_second < compile_seconds;
 }
 
 std::optional<Design> specialised_if_wanted(const Device& device, const Request& request,
@@ -93,8 +92,9 @@ void Pass::compile_decoders(Device& device, const Request& request, std::size_t 
     if (can_skip_leaves || (request.choices.never_wants_status && !plan.early_stop)) {
       lighter = design_specialised_decoder(request, false);
     }
-    if (lighter && request.choices.never_wants_status)
+    if (lighter && request.choices.never_wants_status) {
       design = std::exchange(lighter, std::nullopt);
+    }
     std::future<std::unique_ptr<DecodeKernel>> second;
     if (lighter) second = std::async(std::launch::async, compile, *lighter);
     decoder_ = compile(*design);
