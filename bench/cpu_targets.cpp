@@ -60,7 +60,7 @@ std::vector<Target> cpu_targets(const std::string& backend, const Clock& clock) 
   targets.push_back({"cpu/latency", [=] { return against_peer(latency_peer, single); }});
 
   constexpr int many_threads = 16;
-  if (sim::thread_count(0) >= many_threads) {
+  if (thread_count(0) >= many_threads) {
     Workload many = narrow;
     many.execution.threads = many_threads;
     many.clock.thread_time = false;

@@ -115,10 +115,9 @@ void print_score(const std::string& name, const Score& score) {
 
 void run_suite(const SuiteSettings& settings) {
   const std::vector<Target> targets = chosen_targets(settings);
-  sim::share_jobs(sim::thread_count(0), targets.size(),
-                  [&](std::size_t /*worker*/, std::size_t row) {
-                    if (targets[row].prepare) targets[row].prepare();
-                  });
+  sim::share_jobs(thread_count(0), targets.size(), [&](std::size_t /*worker*/, std::size_t row) {
+    if (targets[row].prepare) targets[row].prepare();
+  });
   if (!settings.json) {
     print_line(fmt::format(suite_columns, "row", "measured", "", "target", "", "baseline", "limit",
                            "spread", "frame errors", "decoder"));

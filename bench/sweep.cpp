@@ -23,7 +23,7 @@ void run_sweep(const SweepSettings& settings) {
   }
   if (codes.empty()) throw InputError("no standard code matches (see ldpc codes)");
   std::vector<Measurement> measurements =
-      measure_codes(codes, settings.flags.workload(), sim::thread_count(0), settings.flags.json);
+      measure_codes(codes, settings.flags.workload(), thread_count(0), settings.flags.json);
   if (settings.flags.json) {
     std::vector<Record> records(measurements.size());
     std::ranges::transform(measurements, records.begin(), record_of);

@@ -104,7 +104,7 @@ class DeviceRunner final : public Trial::Runner {
 
 /// A multiple of the preferred batch: a few milliseconds on a GPU, and within a CPU's cache.
 std::size_t large_batch(const Code& code, std::size_t preferred, bool on_gpu, int threads) {
-  const std::size_t llrs = on_gpu ? 1 << 28 : sim::thread_count(threads) << 18;
+  const std::size_t llrs = on_gpu ? 1 << 28 : thread_count(threads) << 18;
   return preferred * std::max<std::size_t>(llrs / (preferred * code.sent()), 1);
 }
 

@@ -103,7 +103,7 @@ void run_variants(const VariantsSettings& settings) {
 
   const std::vector<Contender> all = contenders(base, device != nullptr, degree);
   std::vector<std::optional<Trial>> trials(all.size());
-  sim::share_jobs(device ? sim::thread_count(0) : 1, all.size(),
+  sim::share_jobs(device ? thread_count(0) : 1, all.size(),
                   [&](std::size_t /*worker*/, std::size_t job) {
                     trials[job].emplace(code, all[job].workload);
                   });
@@ -116,7 +116,7 @@ void run_variants(const VariantsSettings& settings) {
   std::vector<Measurement> measurements;
   for (auto& trial : trials) measurements.push_back(trial->measure());
   std::vector<Record> counts(all.size());
-  sim::share_jobs(sim::thread_count(0), has_cubin ? all.size() : 0,
+  sim::share_jobs(thread_count(0), has_cubin ? all.size() : 0,
                   [&](std::size_t /*worker*/, std::size_t job) {
                     counts[job] = machine_counts(device->limits(), code, all[job].workload,
                                                  measurements[job].engine, degree);

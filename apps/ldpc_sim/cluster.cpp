@@ -82,7 +82,7 @@ Execution Cluster::share_machine(Execution execution) const {
   if (execution.threads == 0) {
     const std::size_t share =
         static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_ONLN)) / machine_size_;
-    execution.threads = static_cast<int>(std::clamp<std::size_t>(share, 1, sim::thread_count(0)));
+    execution.threads = static_cast<int>(std::clamp<std::size_t>(share, 1, thread_count(0)));
   }
   const std::string family = execution.backend == "auto" ? "cuda" : execution.backend;
   if (family != "cuda" && family != "opencl") return execution;

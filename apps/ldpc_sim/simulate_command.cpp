@@ -70,7 +70,7 @@ void run_simulate(const SimulateSettings& settings) {
   sim::Simulation simulation(results.plan, execution, results.settings, cluster.team());
   results.engine = simulation.info();
   results.device = simulation.device();
-  results.threads = sim::thread_count(execution.threads);
+  results.threads = thread_count(execution.threads);
   results.ranks = cluster.size();
 
   if (outputs) outputs->begin();

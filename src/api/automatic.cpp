@@ -1,7 +1,8 @@
 #include "api/automatic.hpp"
 
 #include <algorithm>
-#include <thread>
+
+#include "support/threads.hpp"
 
 namespace ldpc {
 namespace {
@@ -19,8 +20,7 @@ double expected_iterations(const Plan& plan) {
 
 double host_seconds(const Plan& plan, const Execution& execution, std::size_t frames) {
   const double edges_per_second = plan.rule == Rule::min_sum ? 1.5e10 : 2e9;
-  const std::size_t threads =
-      execution.threads > 0 ? execution.threads : std::max(std::thread::hardware_concurrency(), 1U);
+  const std::size_t threads = thread_count(execution.threads);
   const double turns = std::max(static_cast<double>(frames) / static_cast<double>(threads), 1.0);
   return turns * static_cast<double>(plan.code.edges()) * expected_iterations(plan) /
          edges_per_second;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <deque>
 #include <string>
-#include <thread>
 #include <utility>
 
 #include "cpu/thread_pool.hpp"
 #include "cpu/worker.hpp"
+#include "support/threads.hpp"
 
 namespace ldpc::cpu {
 namespace {
@@ -39,9 +39,8 @@ std::uint32_t best_group_size(const Plan& plan, std::uint32_t vector_bytes) {
   return best;
 }
 
-std::size_t thread_count(const Execution& execution) {
-  const std::size_t threads =
-      execution.threads > 0 ? execution.threads : std::max(std::thread::hardware_concurrency(), 1U);
+std::size_t worker_count(const Execution& execution) {
+  const std::size_t threads = thread_count(execution.threads);
   return execution.batch > 0 ? std::min(threads, execution.batch) : threads;
 }
 
@@ -72,7 +71,7 @@ class SimdEngine final : public Engine {
       : plan_(std::move(plan)),
         name_(std::move(name)),
         io_(plan_, isa),
-        threads_(thread_count(execution)),
+        threads_(worker_count(execution)),
         pool_(threads_, [this](std::size_t thread) { team_->workers[thread].drain(queue_); }) {
     const std::uint32_t frames =
         best_group_size(plan_, column_kernels(isa, plan_.arithmetic).vector_bytes);

@@ -6,10 +6,10 @@
 #include <exception>
 #include <functional>
 #include <mutex>
-#include <thread>
 #include <utility>
 
 #include "cpu/thread_pool.hpp"
+#include "support/threads.hpp"
 
 namespace ldpc::link {
 
@@ -18,7 +18,7 @@ class Jobs {
  public:
   /// `threads` is as in Execution.
   explicit Jobs(int threads)
-      : threads_(threads > 0 ? threads : std::max(std::thread::hardware_concurrency(), 1U)),
+      : threads_(thread_count(threads)),
         pool_(threads_, [this](std::size_t thread) { take_jobs(thread); }) {}
 
   [[nodiscard]] std::size_t threads() const { return threads_; }

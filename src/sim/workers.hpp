@@ -5,6 +5,8 @@
 #include <future>
 #include <vector>
 
+#include "support/threads.hpp"
+
 namespace ldpc::sim {
 
 /// Calls `work(worker, job)` for each job, on `workers` threads, the caller's among them. An
@@ -21,12 +23,6 @@ void share_jobs(std::size_t workers, std::size_t jobs, const Work& work) {
   }
   take_jobs(0);
   for (auto& other : others) other.get();
-}
-
-/// The threads that Execution::threads stands for.
-inline std::size_t thread_count(int threads) {
-  return threads > 0 ? static_cast<std::size_t>(threads)
-                     : std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 }  // namespace ldpc::sim
