@@ -36,7 +36,7 @@ unit api -O0 src/api/{automatic,backends,retry}.cpp
 cmake -DROOT=. -DFILES="$(find codes -name '*.txt' | sort | paste -sd ';')" -DOUTPUT=$out/tables.cpp \
   -P cmake/embed.cmake
 unit embedded -O0 $out/tables.cpp
-unit support -O1 tests/support/{frames,hard_cases}.cpp
+unit support -O1 tests/support/{decoded,frames,hard_cases}.cpp
 unit cpu_tests -O0 tests/cpu/*.cpp
 # There is no GPU here, and the emulated one is built for the host.
 echo 'auto ldpc::test::gpu_backends() -> std::vector<TestBackend> { return {{"", "gpu"}}; }' \

@@ -5,23 +5,12 @@
 #include "api/backends.hpp"
 #include "gpu/design.hpp"
 #include "support/backends.hpp"
+#include "support/decoded.hpp"
 #include "support/hard_cases.hpp"
 
 namespace ldpc::test {
 
 inline constexpr std::array all_arithmetics = {Arithmetic::i16, Arithmetic::i8, Arithmetic::f32};
-
-struct Decoded {
-  std::vector<std::uint8_t> output;
-  std::vector<FrameStatus> status;
-};
-
-Decoded decode_with(Engine& engine, const Plan& plan, LlrSpan llrs, std::size_t frames,
-                    bool wants_status = true);
-Decoded decode_by_reference(const Plan& plan, LlrSpan llrs);
-
-/// Whether `got` is the start of `expected`. Posteriors of 0 and -0 are the same.
-testing::AssertionResult is_same(const Plan& plan, const Decoded& got, const Decoded& expected);
 
 /// Compares a GPU back end with the reference decoder.
 class Conformance : public testing::TestWithParam<TestBackend> {

@@ -10,7 +10,7 @@
 #include "cpu/cpu.hpp"
 #include "ldpc/error.hpp"
 #include "plan/names.hpp"
-#include "reference/reference.hpp"
+#include "support/decoded.hpp"
 #include "support/hard_cases.hpp"
 
 namespace ldpc::test {
@@ -27,29 +27,17 @@ std::vector<std::string> instruction_sets() {
   return names;
 }
 
-struct Decoded {
-  std::vector<std::uint8_t> output;
-  std::vector<FrameStatus> status;
-};
-
-Decoded run(Engine& engine, const Plan& plan, LlrSpan llrs, std::size_t frames) {
-  Decoded decoded{std::vector<std::uint8_t>(frames * plan.output_bytes(), 0xa5),
-                  std::vector<FrameStatus>(frames)};
-  engine.decode({llrs.format(), llrs.data(), frames, decoded.output.data(), decoded.status.data()});
-  return decoded;
-}
-
 /// All frames in one call and then the first alone, on every instruction set.
 void expect_reference(const Code& code, const DecoderOptions& options, LlrSpan llrs,
                       const std::vector<Execution>& executions = {{}}) {
   const Plan plan = make_plan(code, options);
   const std::size_t frames = llrs.size() / code.sent();
-  const Decoded expected = run(*reference::make_engine(plan), plan, llrs, frames);
+  const Decoded expected = decode_by_reference(plan, llrs);
   for (const std::string& isa : instruction_sets()) {
     for (const Execution& execution : executions) {
       const auto engine = cpu::make_engine(plan, execution, isa);
       for (const std::size_t count : {frames, std::size_t{1}}) {
-        const Decoded got = run(*engine, plan, llrs, count);
+        const Decoded got = decode_with(*engine, plan, llrs, count);
         ASSERT_TRUE(std::equal(got.status.begin(), got.status.end(), expected.status.begin()) &&
                     std::equal(got.output.begin(), got.output.end(), expected.output.begin()))
             << code.name() << " z=" << code.circulant_size() << " n=" << code.n() << " on " << isa
@@ -174,9 +162,9 @@ TEST(CpuEngine, SumProductIsCloseToTheReferenceAtAnyLlr) {
   for (const float gain : {1e-3F, 1.0F, 10.0F, 1e30F}) {
     auto llrs = uneven_frames(code, 7);
     for (float& llr : llrs) llr *= gain;
-    const Decoded expected = run(*reference::make_engine(plan), plan, llrs, 7);
+    const Decoded expected = decode_by_reference(plan, llrs);
     for (const std::string& isa : instruction_sets()) {
-      const Decoded got = run(*cpu::make_engine(plan, {}, isa), plan, llrs, 7);
+      const Decoded got = decode_with(*cpu::make_engine(plan, {}, isa), plan, llrs, 7);
       for (std::size_t at = 0; at < got.output.size(); at += sizeof(float)) {
         float wanted = 0;
         float posterior = 0;
@@ -219,7 +207,7 @@ TEST(CpuEngine, GivesTheSameBitsWhenNoStatusIsWanted) {
     for (const bool early_stop : {false, true}) {
       const Plan plan =
           make_plan(code, {.iterations = 4, .early_stop = early_stop, .output = Output::codeword});
-      const Decoded expected = run(*reference::make_engine(plan), plan, llrs, 9);
+      const Decoded expected = decode_by_reference(plan, llrs);
       std::vector<std::uint8_t> bits(expected.output.size());
       cpu::make_engine(plan, {}, "")->decode({LlrFormat::f32, llrs.data(), 9, bits.data()});
       EXPECT_EQ(bits, expected.output) << name;
