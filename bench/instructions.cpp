@@ -9,10 +9,10 @@
 #include "commands.hpp"
 #include "flags.hpp"
 #include "gpu/source.hpp"
+#include "gpu/upload.hpp"
 #include "gpu/words.hpp"
 #include "ldpc/error.hpp"
 #include "report.hpp"
-#include "sim/upload.hpp"
 
 namespace ldpc::bench {
 namespace {
@@ -101,7 +101,7 @@ class InstructionBench {
     // Numbers near one half, both as floats and as halves.
     std::vector<std::uint32_t> words(16);
     for (std::uint32_t i = 0; i < 8; ++i) words[i] = 0x3f003800 + 0x00110011 * i;
-    const gpu::Buffer operands = sim::uploaded(*device_, *queue_, words);
+    const gpu::Buffer operands = gpu::uploaded(*device_, *queue_, words);
     const gpu::Buffer results =
         device_->allocate(grid.blocks * grid.threads * sizeof(std::uint32_t));
     const auto time = [&](std::uint32_t rounds) {
@@ -116,7 +116,7 @@ class InstructionBench {
   double share_changed_by_fusing() {
     const gpu::Grid grid{.blocks = 1 << 14, .threads = 64};
     const auto kernel = device_->compile(gpu::assemble("bench/fused.h"), "count_changed");
-    const gpu::Buffer counter = sim::uploaded(*device_, *queue_, std::vector<std::uint32_t>(1));
+    const gpu::Buffer counter = gpu::uploaded(*device_, *queue_, std::vector<std::uint32_t>(1));
     std::uint32_t changed = 0;
     queue_->launch(*kernel, grid, {0.85F, counter});
     queue_->download(&changed, counter, sizeof(changed));
@@ -135,7 +135,7 @@ class InstructionBench {
     std::vector<FrameStatus> status(frames);
     std::minstd_rand random;
     for (FrameStatus& frame : status) frame.converged = random() % 10 != 0;
-    const gpu::Buffer on_device = sim::uploaded(*device_, *queue_, status);
+    const gpu::Buffer on_device = gpu::uploaded(*device_, *queue_, status);
     const gpu::Buffer selection = device_->allocate((1 + 2 * frames) * sizeof(std::uint32_t));
     return frames / seconds_of([&] {
              queue_->clear(selection, sizeof(std::uint32_t));

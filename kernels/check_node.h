@@ -25,6 +25,22 @@ INLINE Word shape(Word result, const Constants* constants) {
 #include "min_sum_two_smallest.h"
 #endif
 
+// What a check reads on an edge.
+INLINE Word value_of(Word posterior, Word message, const Constants* constants) {
+  return word_saturate(minus_message(posterior, message, constants));
+}
+
+// The least magnitude that a check reads on these edges, with the product of the signs.
+INLINE Word summarise_edges(const Word* posteriors, const Word* messages, int degree, bool in_gap,
+                            const Constants* constants) {
+  const int last = degree - 1;
+  Word summary = in_gap ? constants->cap : value_of(posteriors[last], messages[last], constants);
+  FOR_EACH_EDGE(edge, last) {
+    summary = word_min_sign(summary, value_of(posteriors[edge], messages[edge], constants));
+  }
+  return summary;
+}
+
 // Replaces each edge's old message and posterior with the new ones.
 //
 // With `ends_in_leaf` the last edge is the only one of its bit: the value that it reads is always
@@ -34,9 +50,9 @@ INLINE void update_check(Word* posteriors, Word* messages, int degree, bool ends
   const int last = degree - 1;
   const Word last_posterior = posteriors[last];
   FOR_EACH_EDGE(edge, degree - ends_in_leaf) {
-    posteriors[edge] = word_saturate(minus_message(posteriors[edge], messages[edge], constants));
+    posteriors[edge] = value_of(posteriors[edge], messages[edge], constants);
   }
-  if (in_gap) posteriors[last] = constants->cap;
+  if (in_gap) posteriors[last] = word_abs(constants->cap);
   find_messages(posteriors, messages, degree, ends_in_leaf, constants);
   FOR_EACH_EDGE(edge, degree) {
     posteriors[edge] = word_saturate(plus_message(posteriors[edge], messages[edge], constants));

@@ -1,6 +1,7 @@
 // The kernel around both decoders. A decoder defines, before it includes this file:
 //   Decoder                         what a thread keeps between iterations
-//   load(decoder, group)            reads the group's input; no barrier needed
+//   Prepared, prepare()             what it keeps between groups
+//   load(decoder, prepared, group)  reads the group's input; no barrier needed
 //   iterate(decoder, group, first)  one iteration, ending in a barrier
 //   find_failing(decoder, group, active)
 //                                   the frames that have not converged, ending in a barrier; it may
@@ -13,15 +14,7 @@
 // With more scratch memory than this, an early input would only push messages out of the L2 cache.
 #define CROWDED_CACHE_WORDS 16384
 
-// The blocks stay resident and draw groups from a counter, since groups differ in their iterations.
-// Each group draws once, so the last draw can clear the counter for the next launch.
-INLINE u32 draw_group(GLOBAL u32* counter, u32 groups) {
-  if (groups <= BLOCK_COUNT) return groups;
-  const u32 drawn = ATOMIC_ADD(counter, 1u);
-  if (drawn == groups - 1) ATOMIC_XOR(counter, groups);
-  return BLOCK_COUNT + drawn;
-}
-
+// If the L1 cache has room for the input, PREFETCH_SINK is an unused row of shared memory.
 INLINE void prefetch_group(const Group* group, u32 index) {
 #if HAS_PTX && !MIXES_CODES
   const u32 first = index * GROUP_FRAMES;
@@ -29,9 +22,15 @@ INLINE void prefetch_group(const Group* group, u32 index) {
     return;
   const u32 stride = group->job.input_stride;
   const u64 start = (u64)(group->tickets ? first : group->job.first_frame + first) * stride;
-  const u32 line = 128 / sizeof(Input);
-  NO_UNROLL for (u32 at = THREAD_INDEX * line; at < GROUP_FRAMES * stride; at += THREADS * line) {
-    prefetch_to_l2(group->llrs + start + at);
+  // A load fills a quarter of a cache line, where a prefetch fills it all.
+  const u32 step = (PREFETCH_SINK ? 32 : 128) / sizeof(Input);
+  NO_UNROLL for (u32 at = THREAD_INDEX * step; at + 4 <= GROUP_FRAMES * stride;
+                 at += THREADS * step) {
+    if (PREFETCH_SINK) {
+      prefetch_to_l1(group->llrs + start + at, group->shared + PREFETCH_SINK + THREAD_INDEX);
+    } else {
+      prefetch_to_l2(group->llrs + start + at);
+    }
   }
 #endif
 }
@@ -43,6 +42,7 @@ decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT l
        GLOBAL u32* status, GLOBAL u32* counter,
        GLOBAL Word* scratch DYNAMIC_SHARED_PARAMETER(shared)) {
   DYNAMIC_SHARED(shared);
+  await_turn();
   if (frame_count) job.frames = *frame_count;
   const u32 groups = (job.frames + GROUP_FRAMES - 1) / GROUP_FRAMES;
   Group group = {job,
@@ -59,6 +59,8 @@ decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT l
 
   if (group.index >= groups) return;
 
+  const Prepared prepared = prepare();
+
   // Few barriers are conditional, since compilers for CPUs copy the code that follows each such
   // one.
   do {
@@ -66,10 +68,13 @@ decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT l
       group.table = table + tickets[group.index * GROUP_FRAMES].table;
       group.job.constants = header_of(&group)->constants;
     }
-    const u32 drawn = THREAD_INDEX == 0 ? draw_group(counter, groups) : 0;
+    // The blocks stay resident and draw groups from a counter, since groups differ in their
+    // iterations. Each group draws once, which leaves the counter at 0 for the next launch.
+    u32 drawn = groups;
+    if (THREAD_INDEX == 0 && groups > BLOCK_COUNT) drawn = count_round(counter, groups);
     Decoder decoder;
-    load(&decoder, &group);
-    if (THREAD_INDEX == 0) shared[NEXT_GROUP] = drawn;
+    load(&decoder, &prepared, &group);
+    if (THREAD_INDEX == 0) shared[NEXT_GROUP] = BLOCK_COUNT + drawn;
     BARRIER();
     prefetch_group(&group, shared[NEXT_GROUP]);
 

@@ -17,17 +17,20 @@ typedef ulong u64;
 #define FIXED_KERNEL(threads, blocks) \
   __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
 #define INLINE static inline __attribute__((always_inline))
+#define NOT_INLINE static __attribute__((noinline))
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 // Qualifiers of pointers, and of a constant table at file scope.
 #define GLOBAL __global
 #define SHARED __local
 #define CONSTANT __constant
+// Of shared memory, as PTX takes it.
+#define SHARED_ADDRESS(pointer) ((u32)(u64)(pointer))
 // Declares shared memory of a fixed size, at the top of a kernel.
 #define SHARED_ARRAY(type, name, size) __local type name[size]
 // A kernel whose shared memory is sized at launch ends its parameters with the first of these, with
 // no comma before it, and starts with the second.
-#define DYNAMIC_SHARED_PARAMETER(name) , __local u32* name
-#define DYNAMIC_SHARED(name)
+#define DYNAMIC_SHARED_PARAMETER(name) , __local uint4* name##_quads
+#define DYNAMIC_SHARED(name) __local u32* const name = (__local u32*)name##_quads
 
 #define THREAD_INDEX ((u32)get_local_id(0))
 #define THREAD_COUNT ((u32)get_local_size(0))
@@ -38,7 +41,13 @@ typedef ulong u64;
 // On u32 in global or shared memory. Each returns the old value.
 #define ATOMIC_ADD atomic_add
 #define ATOMIC_OR atomic_or
-#define ATOMIC_XOR atomic_xor
+
+// Returns 0 to `count` - 1 in turn, to exactly `count` calls, and leaves the counter at 0.
+INLINE u32 count_round(GLOBAL u32* counter, u32 count) {
+  const u32 old = atomic_inc(counter);
+  if (old == count - 1) atomic_xor(counter, count);
+  return old;
+}
 
 INLINE u32 float_bits(float value) { return as_uint(value); }
 INLINE float bits_float(u32 bits) { return as_float(bits); }
@@ -58,14 +67,16 @@ typedef unsigned long long u64;
 #define KERNEL extern "C" __global__ void
 #define FIXED_KERNEL(threads, blocks) KERNEL __launch_bounds__(threads, blocks)
 #define INLINE static __device__ __forceinline__
+#define NOT_INLINE static __device__ __attribute__((noinline))
 #define ALIGNED(bytes) __align__(bytes)
 #define GLOBAL
 #define SHARED
 #define CONSTANT static __device__ const
+#define SHARED_ADDRESS(pointer) ((u32)__cvta_generic_to_shared(pointer))
 #define SHARED_ARRAY(type, name, size) __shared__ type name[size]
 #define DYNAMIC_SHARED_PARAMETER(name)
 #ifndef DYNAMIC_SHARED
-#define DYNAMIC_SHARED(name) extern __shared__ u32 name[]
+#define DYNAMIC_SHARED(name) extern __shared__ __align__(16) u32 name[]
 #endif
 
 #define THREAD_INDEX threadIdx.x
@@ -76,7 +87,9 @@ typedef unsigned long long u64;
 
 #define ATOMIC_ADD atomicAdd
 #define ATOMIC_OR atomicOr
-#define ATOMIC_XOR atomicXor
+
+// Unlike an addition, this lets the thread run on until it needs the result.
+INLINE u32 count_round(u32* counter, u32 count) { return atomicInc(counter, count - 1); }
 
 INLINE u32 float_bits(float value) { return __float_as_uint(value); }
 INLINE float bits_float(u32 bits) { return __uint_as_float(bits); }
@@ -92,6 +105,32 @@ INLINE float load_half(const u16* at) {
 #endif
 
 #endif
+
+// Waits until the queue's previous kernel has ended, then lets the next one's launch begin. On an
+// H100 this hides about 2 microseconds between kernels.
+INLINE void await_turn(void) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" : : : "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// Four words that one instruction loads or stores.
+typedef struct ALIGNED(16) {
+  u32 at[4];
+} Quad;
+
+INLINE Quad make_quad(u32 first, u32 second, u32 third, u32 fourth) {
+  const Quad quad = {{first, second, third, fourth}};
+  return quad;
+}
+
+INLINE void split_quad(Quad quad, u32* first, u32* second, u32* third, u32* fourth) {
+  *first = quad.at[0];
+  *second = quad.at[1];
+  *third = quad.at[2];
+  *fourth = quad.at[3];
+}
 
 #define RESTRICT __restrict__
 #ifdef __AMDGCN__

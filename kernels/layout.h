@@ -104,6 +104,19 @@ typedef struct {
 // An output's location is its word in the posteriors, divided by the packs of a block.
 #define LOCATION_IS_GLOBAL 0x80000000u
 
+// An input of the specialised decoder that no thread reads in its own column.
+typedef struct {
+  u32 source;
+  u32 location;
+} GatheredInput;
+
+// A Quad moves this many words at once. Every list of a table starts at a multiple of it.
+#define WORDS_PER_QUAD 4
+
+// Of a row's messages in squeeze.h.
+#define MAGNITUDE_BITS 6
+#define SQUEEZED_WORDS(messages) ((MAGNITUDE_BITS + (messages) + 7) / 8)
+
 // Opens a code's table. Members that name a list are its distance from the header, in words.
 typedef struct {
   Constants constants;
@@ -135,14 +148,13 @@ typedef struct {
 // A barrier follows, or in the syndrome's list a vote.
 #define SEGMENT_ENDS_STAGE 2u
 
-// Every list of a table starts at a multiple of this many words. A segment lists this many entries
-// of each row in turn, then the next of each, so that neighbouring rows load them together.
-#define ENTRIES_PER_LOAD 4
 // The layered schedule stores the first message of this many lanes, then their second, and so on.
 #define MESSAGE_TILE 32
 
 // Rows of one kind and degree that are independent of each other. A row's entry is the byte at
 // which a column starts. With circulants it is the column, above enough bits for a shift in bytes.
+// A Quad of each row's entries comes first, then the next of each, so that neighbouring rows load
+// them together.
 typedef struct {
   u32 kind;
   u32 degree;

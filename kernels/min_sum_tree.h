@@ -1,5 +1,6 @@
 // Min-sum by prefixes and suffixes of one operation that yields the sign and the minimum together:
-// under three instructions an edge where the device has it.
+// under three instructions an edge where the device has it. The cap enters as an edge would, sign
+// and all.
 #pragma once
 
 INLINE void find_messages(const Word* values, Word* messages, int degree, bool last_is_capped,

@@ -44,10 +44,18 @@ INLINE u32 half2_negate(u32 a) {
   return result;
 }
 
-// Fills each half with copies of its bit 7.
-INLINE u32 spread_bit_7(u32 a) {
+// Each of the selector's four digits picks a byte of `low` (0 to 3) or of `high` (4 to 7). With 8
+// added, it picks eight copies of that byte's top bit.
+INLINE u32 permute_bytes(u32 low, u32 high, u32 selector) {
   u32 result;
-  asm("prmt.b32 %0, %1, 0, 0xaa88;" : "=r"(result) : "r"(a));
+  asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(selector));
+  return result;
+}
+
+// One instruction, which the optimiser would split if it saw the operands' constant bits.
+INLINE u32 blend_bits(u32 mask, u32 then, u32 otherwise) {
+  u32 result;
+  asm("lop3.b32 %0, %1, %2, %3, 0xca;" : "=r"(result) : "r"(mask), "r"(then), "r"(otherwise));
   return result;
 }
 
@@ -70,15 +78,11 @@ INLINE void prefetch_to_l2(GLOBAL const void* address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
-// For words that are not to take the place of others in the caches.
-INLINE u32 load_streaming(GLOBAL const u32* address) {
-  u32 value;
-  asm volatile("ld.global.cs.u32 %0, [%1];" : "=r"(value) : "l"(address));
-  return value;
-}
-
-INLINE void store_streaming(GLOBAL u32* address, u32 value) {
-  asm volatile("st.global.cs.u32 [%0], %1;" : : "l"(address), "r"(value));
+// `prefetch.L1` gains nothing over the above, but a copy that nobody waits for does.
+INLINE void prefetch_to_l1(GLOBAL const void* address, SHARED u32* sink) {
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;"
+               :
+               : "r"(SHARED_ADDRESS(sink)), "l"((u64)address / 4 * 4));
 }
 
 // The same value, but the optimiser shares no work between two calls, and hoists none from a loop.

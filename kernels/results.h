@@ -29,19 +29,34 @@ INLINE void write_posteriors(const Group* group, u32 count, GLOBAL u8* const* ou
   }
 }
 
+// The hard decisions of a byte of output, at the top of each frame's field.
+INLINE Word bits_of_byte(const Group* group, u32 byte, u32 count) {
+  Word bits = 0;
+  if (OUTPUT_IN_ORDER && PACKS == 1 && count % 8 == 0) {
+    UNROLL for (u32 half_byte = 0; half_byte < 2; ++half_byte) {
+      const Quad quad = ((SHARED const Quad*)group->shared)[2 * byte + half_byte];
+      UNROLL for (u32 bit = 0; bit < 4; ++bit) {
+        bits |= negative_frames(quad.at[bit]) & SIGN_BITS >> (4 * half_byte + bit);
+      }
+    }
+    return bits;
+  }
+  UNROLL for (u32 turn = 0; turn < 8; ++turn) {
+    // Neighbours start at different bits, which keeps them in different banks.
+    const u32 bit = (turn + THREAD_INDEX / 4) % 8;
+    if (count % 8 == 0 || 8 * byte + bit < count) {
+      bits |= negative_frames(output_posterior(group, 8 * byte + bit)) & SIGN_BITS >> bit;
+    }
+  }
+  return bits;
+}
+
 INLINE void write_bits(const Group* group, u32 count, GLOBAL u8* const* outputs) {
   const u32 step = THREADS / PACKS;
   UNROLL_A_FEW for (u32 first = 0; 8 * first < count; first += step) {
     const u32 byte = first + THREAD_INDEX / PACKS;
     if (8 * byte >= count) break;
-    Word bits = 0;
-    UNROLL for (u32 turn = 0; turn < 8; ++turn) {
-      // Neighbours start at different bits, which keeps them in different banks.
-      const u32 bit = (turn + THREAD_INDEX / 4) % 8;
-      if (count % 8 == 0 || 8 * byte + bit < count) {
-        bits |= negative_frames(output_posterior(group, 8 * byte + bit)) & SIGN_BITS >> bit;
-      }
-    }
+    const Word bits = bits_of_byte(group, byte, count);
     FOR_EACH_FRAME(frame) {
       if (outputs[frame]) outputs[frame][byte] = (u8)(word_field(bits, frame) >> (FIELD_BITS - 8));
     }

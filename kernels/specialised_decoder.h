@@ -7,9 +7,8 @@
 // that are read before they are written stay live between iterations.
 #pragma once
 
-#include "check_node.h"
-#include "group.h"
-#include "squeeze.h"
+#include "called_layer.h"
+#include "specialised_input.h"
 
 #define ROW_BYTES (4 * THREADS)
 #define OUTPUT_COUNT(group) OUTPUTS
@@ -19,10 +18,12 @@ typedef struct {
   Word posterior[EDGES];
   Word message[EDGES];
   Word posterior_read[EDGES];
-  // This thread's byte in the edge's row.
-  u32 address[EDGES];
+  // This thread's byte in the edge's row. The addresses that are kept follow.
+  u32 address[EDGES + KEPT_ADDRESSES];
   // A pair of messages or a squeezed row, from the first one's index on.
   u32 packed[EDGES];
+  Word part_cap[EDGES];
+  Word summary;
 } Decoder;
 
 // Memory is made of rows, with one word for each thread. A row is a block column of posteriors, or
@@ -30,6 +31,8 @@ typedef struct {
 #define IN_SHARED(row, byte) (*(SHARED Word*)((SHARED u8*)group->shared + (byte) + (row)*ROW_BYTES))
 #define IN_GLOBAL(row, byte) \
   (*(GLOBAL Word*)((GLOBAL u8*)group->scratch + (byte) + (row)*ROW_BYTES))
+#define IN_SHARED_SPACE SHARED
+#define IN_GLOBAL_SPACE GLOBAL
 #define OWN_BYTE (4 * THREAD_INDEX)
 
 INLINE Word posterior_at(const Group* group, u32 location) {
@@ -46,21 +49,24 @@ INLINE u32 wrap(u32 position, u32 shift, u32 size) {
   return before_end < past_end ? before_end : past_end;
 }
 
+#define SHIFTED_BYTE(shift) \
+  ((shift) ? wrap(opaque(OWN_BYTE), 4 * PACKS * (shift), ROW_BYTES) : OWN_BYTE)
+
 // Steps that any list may hold.
-#define ADDRESS(edge, shift) \
-  d->address[edge] = (shift) ? wrap(opaque(OWN_BYTE), 4 * PACKS * (shift), ROW_BYTES) : OWN_BYTE;
+#define ADDRESS(edge, shift) d->address[edge] = SHIFTED_BYTE(shift);
 // `like` is the edge, with the same shift, whose address was computed.
 #define READ_POSTERIOR(edge, like, memory, row) d->posterior[edge] = memory(row, d->address[like]);
 #define WRITE_POSTERIOR(edge, like, memory, row) memory(row, d->address[like]) = d->posterior[edge];
 #define PASS_POSTERIOR(edge, from) d->posterior[edge] = d->posterior[from];
-#define READ_OWN(array, edge, memory, row) d->array[edge] = memory(row, OWN_BYTE);
-#define WRITE_OWN(array, edge, memory, row) memory(row, OWN_BYTE) = d->array[edge];
-// When the rows in global memory outgrow the L2 cache, each would push out the one needed next.
-// Those that go round the cache leave it to the rest.
-#define READ_STREAMED(array, edge, memory, row) \
-  d->array[edge] = load_streaming(&memory(row, OWN_BYTE));
-#define WRITE_STREAMED(array, edge, memory, row) \
-  store_streaming(&memory(row, OWN_BYTE), d->array[edge]);
+#define READ_OWN(word, memory, row) d->word = memory(row, OWN_BYTE);
+#define WRITE_OWN(word, memory, row) memory(row, OWN_BYTE) = d->word;
+// Four own words fill four rows, and move in one instruction.
+#define QUAD_AT(memory, row) \
+  ((memory##_SPACE Quad*)&memory(0, ((row)*ROW_BYTES + 15) / 16 * 16) + THREAD_INDEX)
+#define READ_QUAD(w, x, y, z, memory, row) \
+  split_quad(*QUAD_AT(memory, row), &d->w, &d->x, &d->y, &d->z);
+#define WRITE_QUAD(w, x, y, z, memory, row) \
+  *QUAD_AT(memory, row) = make_quad(d->w, d->x, d->y, d->z);
 #define PACK(first, second) d->packed[first] = pack_messages(d->message[first], d->message[second]);
 #define UNPACK(first, second) \
   unpack_messages(d->packed[first], &d->message[first], &d->message[second]);
@@ -75,24 +81,59 @@ INLINE u32 wrap(u32 position, u32 shift, u32 size) {
 #define READ_INPUT(edge, first, stride, flags, rotation)             \
   d->message[edge] = read_input(group, &input, first, stride, flags, \
                                 wrap(THREAD_INDEX / PACKS, rotation, THREADS / PACKS));
-#define CLEAR_MESSAGE(edge) d->message[edge] = 0;
+#define CLEAR(word) d->word = 0;
 
-INLINE void load(Decoder* d, Group* group) {
+// Apart from Decoder, which NVRTC would leave in memory if it outlived a long code's group.
+typedef struct {
+  u32 address[KEPT_ADDRESSES + 1];
+} Prepared;
+
+INLINE Prepared prepare(void) {
+  const Prepared prepared = {{KEPT_SHIFTS(SHIFTED_BYTE) 0}};
+  return prepared;
+}
+
+INLINE void load(Decoder* d, const Prepared* prepared, Group* group) {
+  FOR_EACH_EDGE(kept, KEPT_ADDRESSES) d->address[EDGES + kept] = prepared->address[kept];
   const PackInput input = own_input(group);
+  Run run;
+  start_run(&run, &input);
+  gather_inputs(group, &input);
   LOAD_STEPS
+  finish_run(&run, group, &input);
+}
+
+INLINE Constants with_cap(const Group* group, Word cap) {
+  Constants constants = group->job.constants;
+  constants.cap = cap;
+  return constants;
 }
 
 INLINE void update_layer(Word* posteriors, Word* messages, int degree, bool ends_in_leaf,
-                         bool in_gap, const Constants* constants) {
+                         bool in_gap, Constants constants) {
   const Word leaf_input = messages[degree - 1];
   if (ends_in_leaf) posteriors[degree - 1] = leaf_input;
-  update_check(posteriors, messages, degree, ends_in_leaf, in_gap, constants);
+  update_check(posteriors, messages, degree, ends_in_leaf, in_gap, &constants);
   if (ends_in_leaf) messages[degree - 1] = leaf_input;
 }
 
-#define UPDATE_LAYER(first, degree, ends_in_leaf, gap)                                          \
+#define CAP group->job.constants.cap
+#define UPDATE_LAYER(first, degree, ends_in_leaf, gap, cap)                                     \
   update_layer(d->posterior + (first), d->message + (first), degree, ends_in_leaf, IN_GAP(gap), \
-               &group->job.constants);
+               with_cap(group, cap));
+#define CALL_LAYER(first, kind, cap)                                                   \
+  call_layer_##kind(d->posterior + (first), d->message + (first), d->packed + (first), \
+                    with_cap(group, cap));
+
+// A row too long for the registers runs in parts. The minimum and the sign of the other parts reach
+// each one through its cap.
+#define PART_CAP(first) d->part_cap[first]
+#define OPEN_PART(first) PART_CAP(first) = CAP;
+#define SUMMARISE(first, degree, gap)                                                             \
+  d->summary = summarise_edges(d->posterior + (first), d->message + (first), degree, IN_GAP(gap), \
+                               &group->job.constants);
+#define LOWER_CAP(first) PART_CAP(first) = word_min_sign(PART_CAP(first), d->summary);
+
 // For the further circulants of a layer on one column.
 #define REMEMBER_READ(edge) d->posterior_read[edge] = d->posterior[edge];
 #define ADD_CHANGE(edge, like, memory, row) \

@@ -9,6 +9,7 @@
 #define OUTPUT_IN_ORDER 0
 #define OUTPUT_COUNT(group) (header_of(group)->output_count)
 #define KNOWS_STATUS 1
+#define PREFETCH_SINK 0
 
 // The posteriors come first in their memory.
 #if SHARED_POSTERIORS
@@ -38,6 +39,9 @@ typedef struct {
   u32 first_lane;
 } Decoder;
 
+typedef int Prepared;
+INLINE Prepared prepare(void) { return 0; }
+
 #define FOR_EACH_LANE(row, lane, rows, first_row)                                  \
   NO_UNROLL for (u32 row = (first_row); row < (rows); row += d->rows_side_by_side) \
       NO_UNROLL for (u32 lane = d->first_lane; lane < d->width; lane += THREADS)
@@ -50,20 +54,16 @@ INLINE u32 first_row_of(const Decoder* d, const Segment* segment) {
 }
 
 typedef struct ALIGNED(16) {
-  u32 at[ENTRIES_PER_LOAD];
-} Entries;
-
-typedef struct ALIGNED(16) {
   Segment segment;
 } AlignedSegment;
 
-#define LOADS_FOR(degree) (((degree) + ENTRIES_PER_LOAD - 1) / ENTRIES_PER_LOAD)
+#define QUADS_FOR(degree) (((degree) + WORDS_PER_QUAD - 1) / WORDS_PER_QUAD)
 #define AT(memory, byte) (*(memory##_SPACE Word*)((memory##_SPACE u8*)memory(group) + (byte)))
 #define IN_GAP (HAS_GAPS && (segment->flags & SEGMENT_HAS_GAP) && lane < PACKS)
 
-INLINE GLOBAL const Entries* entries_of(const Group* group, const Segment* segment, u32 row,
-                                        u32 part) {
-  return (GLOBAL const Entries*)(group->table + segment->entries) + (part * segment->rows + row);
+INLINE GLOBAL const Quad* entries_of(const Group* group, const Segment* segment, u32 row,
+                                     u32 part) {
+  return (GLOBAL const Quad*)(group->table + segment->entries) + (part * segment->rows + row);
 }
 
 // The byte that a lane reaches through an entry.
@@ -79,7 +79,7 @@ INLINE u32 reach(const Decoder* d, u32 entry, u32 lane) {
 // For the segments that are too rare to unroll.
 #define ENTRY(edge)                                   \
   ((GLOBAL const u32*)entries_of(group, segment, row, \
-                                 (edge) / ENTRIES_PER_LOAD))[(edge) % ENTRIES_PER_LOAD]
+                                 (edge) / WORDS_PER_QUAD))[(edge) % WORDS_PER_QUAD]
 #define REACH(edge) reach(d, ENTRY(edge), lane)
 
 INLINE Word posterior_at(const Group* group, u32 location) {
@@ -88,7 +88,7 @@ INLINE Word posterior_at(const Group* group, u32 location) {
 
 #define INPUTS_IN_FLIGHT (HAS_PTX ? 8 : 1)
 
-INLINE void load(Decoder* d, Group* group) {
+INLINE void load(Decoder* d, const Prepared* prepared, Group* group) {
   GLOBAL const CodeHeader* const header = header_of(group);
   d->width = (CIRCULANT_SIZE ? CIRCULANT_SIZE : header->z) * PACKS;
   d->rows_side_by_side = d->width < THREADS ? THREADS / d->width : 1;
@@ -116,7 +116,7 @@ INLINE void load(Decoder* d, Group* group) {
   }
 }
 
-// The three arrays have room for `degree` words, and `bytes` for a load's worth more.
+// The three arrays have room for `degree` words, and `bytes` for a quad more.
 INLINE void update_rows(const Decoder* d, Group* group, const Segment* segment, bool first,
                         int degree, u32* bytes, Word* posteriors, Word* messages) {
   const int words = (degree + MESSAGES_PER_WORD - 1) / MESSAGES_PER_WORD;
@@ -129,10 +129,10 @@ INLINE void update_rows(const Decoder* d, Group* group, const Segment* segment, 
     UNROLL for (int word = 0; word < words; ++word) {
       messages[word * MESSAGES_PER_WORD] = first ? 0 : stored[word * stride];
     }
-    UNROLL for (int part = 0; part < LOADS_FOR(degree); ++part) {
-      const Entries entries = *entries_of(group, segment, row, part);
-      FOR_EACH_EDGE(i, ENTRIES_PER_LOAD) {
-        bytes[part * ENTRIES_PER_LOAD + i] = reach(d, entries.at[i], lane);
+    UNROLL for (int part = 0; part < QUADS_FOR(degree); ++part) {
+      const Quad entries = *entries_of(group, segment, row, part);
+      FOR_EACH_EDGE(i, WORDS_PER_QUAD) {
+        bytes[part * WORDS_PER_QUAD + i] = reach(d, entries.at[i], lane);
       }
     }
     FOR_EACH_EDGE(edge, degree) posteriors[edge] = AT(POSTERIORS, bytes[edge]);
@@ -158,7 +158,7 @@ INLINE void update_rows(const Decoder* d, Group* group, const Segment* segment, 
 
 #define UPDATE_ROWS(degree, room)                                               \
   {                                                                             \
-    u32 bytes[(room) + ENTRIES_PER_LOAD];                                       \
+    u32 bytes[(room) + WORDS_PER_QUAD];                                         \
     Word posteriors[room];                                                      \
     Word messages[room];                                                        \
     update_rows(d, group, segment, first, degree, bytes, posteriors, messages); \
@@ -245,11 +245,11 @@ INLINE Word test_rows(const Decoder* d, const Group* group, const Segment* segme
   FOR_EACH_LANE(row, lane, segment->rows, first_row_of(d, segment)) {
     const u32 degree = segment->degree - IN_GAP;
     Word verdict = word_of_steps(1);
-    NO_UNROLL for (u32 part = 0; part < LOADS_FOR(degree); ++part) {
-      const Entries entries = *entries_of(group, segment, row, part);
-      FOR_EACH_EDGE(i, ENTRIES_PER_LOAD) {
+    NO_UNROLL for (u32 part = 0; part < QUADS_FOR(degree); ++part) {
+      const Quad entries = *entries_of(group, segment, row, part);
+      FOR_EACH_EDGE(i, WORDS_PER_QUAD) {
         const Word posterior = AT(POSTERIORS, reach(d, entries.at[i], lane));
-        if (part * ENTRIES_PER_LOAD + i < degree) verdict = word_min_sign(verdict, posterior);
+        if (part * WORDS_PER_QUAD + i < degree) verdict = word_min_sign(verdict, posterior);
       }
     }
     worst = word_min(worst, verdict);

@@ -18,18 +18,20 @@ std::shared_ptr<void> make_event(void* context) {
 class CudaKernel final : public gpu::Kernel {
  public:
   CudaKernel(void* context, const std::string& cubin, const std::string& entry,
-             std::size_t shared_bytes)
+             const gpu::Limits& limits)
       : context_(context),
+        can_start_early_(limits.nvidia_architecture >= 90),
         module_(make_owned(context, driver().load_module, driver().unload_module, cubin.data())) {
     const Current current(context);
     driver().function(&function_, module_.get(), entry.c_str());
     driver().set_function_attribute(
         function_, function_max_dynamic_shared,
-        static_cast<int>(shared_bytes) - attribute(function_static_shared));
+        static_cast<int>(limits.shared_bytes_per_block) - attribute(function_static_shared));
     max_threads_ = static_cast<std::size_t>(attribute(function_max_threads));
   }
 
   [[nodiscard]] void* function() const { return function_; }
+  [[nodiscard]] bool can_start_early() const { return can_start_early_; }
   [[nodiscard]] std::size_t max_threads() const override { return max_threads_; }
 
   [[nodiscard]] std::size_t resident_blocks(const gpu::Grid& grid) const override {
@@ -47,6 +49,7 @@ class CudaKernel final : public gpu::Kernel {
   }
 
   void* context_;
+  bool can_start_early_;
   std::shared_ptr<void> module_;
   void* function_ = nullptr;
   std::size_t max_threads_ = 0;
@@ -78,10 +81,17 @@ class CudaQueue final : public gpu::Queue {
     std::array<const void*, 32> values = {};
     std::size_t count = 0;
     for (const gpu::Argument& argument : arguments) values.at(count++) = argument.bytes();
+    const auto& own_kernel = static_cast<CudaKernel&>(kernel);
+    const LaunchAttribute early_start{launch_programmatic_serialisation, {1}};
+    const Launch launch{
+        .blocks = {static_cast<unsigned>(grid.blocks), 1, 1},
+        .threads = {static_cast<unsigned>(grid.threads), 1, 1},
+        .shared_bytes = static_cast<unsigned>(grid.shared_bytes),
+        .stream = stream_,
+        .attributes = &early_start,
+        .attribute_count = grid.awaits_its_turn && own_kernel.can_start_early() ? 1U : 0U};
     const Current current(context_);
-    driver().launch(static_cast<CudaKernel&>(kernel).function(), static_cast<unsigned>(grid.blocks),
-                    1, 1, static_cast<unsigned>(grid.threads), 1, 1,
-                    static_cast<unsigned>(grid.shared_bytes), stream_, values.data(), nullptr);
+    driver().launch(&launch, own_kernel.function(), values.data(), nullptr);
   }
 
   void follow(gpu::Queue& other) override {
@@ -153,9 +163,8 @@ class CudaDevice final : public gpu::Device {
 
   std::unique_ptr<gpu::Kernel> compile(const gpu::Program& program,
                                        const std::string& entry) override {
-    return std::make_unique<CudaKernel>(context_,
-                                        cuda::compile(program, limits_.nvidia_architecture), entry,
-                                        limits_.shared_bytes_per_block);
+    return std::make_unique<CudaKernel>(
+        context_, cuda::compile(program, limits_.nvidia_architecture), entry, limits_);
   }
 
   [[nodiscard]] bool is_cached(const gpu::Program& program) const override {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 
@@ -8,6 +9,22 @@
 namespace ldpc::cuda {
 
 std::string describe_driver_status(int status);
+
+/// The driver's CUlaunchAttribute, for a value that is an int.
+struct LaunchAttribute {
+  int id = 0;
+  alignas(8) std::array<int, 16> value = {};
+};
+
+/// The driver's CUlaunchConfig.
+struct Launch {
+  std::array<unsigned, 3> blocks = {};
+  std::array<unsigned, 3> threads = {};
+  unsigned shared_bytes = 0;
+  void* stream = nullptr;
+  const LaunchAttribute* attributes = nullptr;
+  unsigned attribute_count = 0;
+};
 
 /// The part of the CUDA driver API that is used, declared here so that the build needs no toolkit.
 /// Handles and device addresses are all `void*`.
@@ -44,9 +61,7 @@ struct Driver {
   Call<int*, int, void*> function_attribute{library, "cuFuncGetAttribute"};
   Call<void*, int, int> set_function_attribute{library, "cuFuncSetAttribute"};
   Call<int*, void*, int, Size> occupancy{library, "cuOccupancyMaxActiveBlocksPerMultiprocessor"};
-  Call<void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*,
-       const void**, void**>
-      launch{library, "cuLaunchKernel"};
+  Call<const Launch*, void*, const void**, void**> launch{library, "cuLaunchKernelEx"};
 
   Call<void**, unsigned> create_stream{library, "cuStreamCreate"};
   Call<void*> destroy_stream{library, "cuStreamDestroy_v2"};
@@ -73,6 +88,7 @@ inline constexpr int device_shared_per_block_opt_in = 97;
 inline constexpr int function_max_threads = 0;
 inline constexpr int function_static_shared = 1;
 inline constexpr int function_max_dynamic_shared = 8;
+inline constexpr int launch_programmatic_serialisation = 6;
 inline constexpr int pointer_device_address = 3;
 inline constexpr unsigned host_memory_portable = 1;
 inline constexpr unsigned stream_non_blocking = 1;

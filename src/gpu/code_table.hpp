@@ -11,7 +11,7 @@
 namespace ldpc::gpu {
 
 constexpr std::size_t padded(std::size_t words) {
-  return divide_up(words, ENTRIES_PER_LOAD) * ENTRIES_PER_LOAD;
+  return divide_up(words, WORDS_PER_QUAD) * WORDS_PER_QUAD;
 }
 
 /// Builds the words that describe a code to a kernel: a CodeHeader, then the lists that it names.

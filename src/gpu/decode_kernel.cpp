@@ -2,17 +2,18 @@
 
 #include <algorithm>
 
+#include "gpu/upload.hpp"
 #include "gpu/words.hpp"
 
 namespace ldpc::gpu {
 
 DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t batch)
     : kernel_(device.compile(design.program, "decode")),
-      grid_{.threads = design.shape.threads, .shared_bytes = design.shared_bytes},
+      grid_{.threads = design.shape.threads,
+            .shared_bytes = design.shared_bytes,
+            .awaits_its_turn = true},
       frames_per_block_(design.frames_per_block),
-      scratch_words_(design.scratch_words),
-      table_(device.allocate(design.table.size() * sizeof(u32))),
-      counter_(device.allocate(sizeof(u32))) {
+      scratch_words_(design.scratch_words) {
   const Limits& limits = device.limits();
   grid_.blocks = limits.units * std::clamp<std::size_t>(kernel_->resident_blocks(grid_), 1,
                                                         design.shape.blocks_per_unit);
@@ -28,9 +29,8 @@ DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t bat
     scratch_ = device.allocate(grid_.blocks * bytes);
   }
   const std::unique_ptr<Queue> queue = device.make_queue();
-  queue->clear(counter_, sizeof(u32));
-  queue->upload(table_, design.table.data(), design.table.size() * sizeof(u32));
-  queue->wait();
+  table_ = uploaded(device, *queue, design.table);
+  counter_ = uploaded(device, *queue, std::vector<u32>{0});
 }
 
 void DecodeKernel::launch(Queue& queue, Job job, const DecodeArguments& arguments) {

@@ -8,7 +8,7 @@ namespace ldpc::gpu {
 
 /// The memory of one launch; see `decode` in kernels/decode.h.
 struct DecodeArguments {
-  /// In place of the design's own.
+  /// For a design that mixes codes, and so has no table of its own.
   Pointer table = {};
   Pointer llrs = {};
   Pointer tickets = {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "gpu/source.hpp"
 #include "gpu/words.hpp"
@@ -19,13 +20,17 @@ std::size_t frames_of(const Request& request, const Shape& shape) {
   return shape.packs * frames_per_word(request.limits, request.plan);
 }
 
-/// Measured in docs/check-node.md: the tree wins wherever its step is one instruction.
+}  // namespace
+
+std::size_t circulant_count(const Plan& plan) {
+  return std::accumulate(plan.column_degrees.begin(), plan.column_degrees.end(), std::size_t{0});
+}
+
+// Measured in docs/check-node.md: the tree wins wherever its step is one instruction.
 Variant variant_for(const Request& request) {
   if (request.variant != Variant::automatic) return request.variant;
   return has_ptx(request.limits) ? Variant::tree : Variant::min_max;
 }
-
-}  // namespace
 
 std::size_t registers_for(const Shape& shape) {
   constexpr std::size_t registers_per_lane = 512;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct Choices {
   bool never_wants_status = false;
   /// Words that a block decodes side by side, or 0.
   std::size_t packs = 0;
+  /// The specialised decoder inlines one layer in this many and calls the others, or 0.
+  std::size_t inline_period = 0;
 };
 
 struct Request {
@@ -56,8 +59,14 @@ inline constexpr std::size_t warp_threads = 32;
 inline constexpr std::size_t schedulers_per_unit = 4;
 inline constexpr std::size_t most_warps_per_unit = 48;
 inline constexpr std::size_t most_blocks_per_unit = 16;
-/// What was seen to stay in an H100's L2 cache, for each unit: about a third of its size.
-inline constexpr std::size_t cached_words_per_unit = 30000;
+/// What was seen to stay in an H100's L2 cache, for each unit: about half of its size.
+inline constexpr std::size_t cached_words_per_unit = 50000;
+
+/// Circulants in the code.
+std::size_t circulant_count(const Plan& plan);
+
+/// The variant that was asked for, or the device's best.
+Variant variant_for(const Request& request);
 
 /// What each thread and each block can have, if `blocks_per_unit` blocks are to be resident.
 std::size_t registers_for(const Shape& shape);

@@ -37,8 +37,7 @@ MixedDecoder::MixedDecoder(std::shared_ptr<Device> device, std::span<const Plan>
       largest.begin(), largest.end(),
       [](const Plan& a, const Plan& b) { return a.code.edges() < b.code.edges(); });
   // A slot gives each unit about one block, so the shape is the one with the least latency.
-  auto [design, shape] = design_mixed_decoder({limits, heaviest, variant, 1}, largest);
-  design.table = {0};
+  const auto [design, shape] = design_mixed_decoder({limits, heaviest, variant, 1}, largest);
   impl_->shape = shape;
   impl_->kernel = std::make_unique<DecodeKernel>(*impl_->device, design, 0);
   impl_->queue = impl_->device->make_queue();

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <future>
-#include <utility>
 
+#include "gpu/kernel_choice.hpp"
 #include "gpu/source.hpp"
-#include "gpu/specialised_design.hpp"
 #include "gpu/table_design.hpp"
-#include "ldpc/error.hpp"
 
 namespace ldpc::gpu {
 namespace {
@@ -27,32 +25,6 @@ FrontEndJob front_end_job_for(const Plan& plan) {
   job.median_steps = static_cast<u32>(numbers.median_steps);
   job.median_steps_inverse = fixed_step ? 0 : 1 / static_cast<float>(numbers.median_steps);
   return job;
-}
-
-/// Whether the table-driven kernel would finish the job before the specialised one is compiled.
-bool is_too_short_to_compile(const Plan& plan, std::size_t total_frames) {
-  constexpr double table_edges_per_second = 0.7e12;
-  const auto circulants = static_cast<double>(circulant_count(plan));
-  const double compile_seconds = 1 + circulants * circulants / 12000;
-  const double edges =
-      static_cast<double>(total_frames) * static_cast<double>(plan.code.edges()) * plan.iterations;
-  return total_frames > 0 && edges / table_edges_per_second < compile_seconds;
-}
-
-std::optional<Design> specialised_if_wanted(const Device& device, const Request& request,
-                                            std::size_t total_frames) {
-  const KernelKind kind = request.choices.kind;
-  if (kind == KernelKind::specialised) {
-    std::optional<Design> design = design_specialised_decoder(request, true);
-    if (!design) throw BackendError("there is no specialised kernel for this code and schedule");
-    return design;
-  }
-  // OpenCL compilers for CPUs take minutes over a kernel with many barriers.
-  if (kind != KernelKind::automatic || !request.limits.is_gpu) return std::nullopt;
-  std::optional<Design> design = design_specialised_decoder(request, true);
-  const bool waits_too_long = design && is_too_short_to_compile(request.plan, total_frames) &&
-                              !device.is_cached(design->program);
-  return waits_too_long ? std::nullopt : design;
 }
 
 }  // namespace
@@ -82,31 +54,22 @@ void Pass::compile_decoders(Device& device, const Request& request, std::size_t 
   const auto compile = [&](const Design& design) {
     return std::make_unique<DecodeKernel>(device, design, request.batch);
   };
-  std::optional<Design> design = specialised_if_wanted(device, request, total_frames);
-  if (design) {
-    const Plan& plan = request.plan;
-    const bool can_skip_leaves = !plan.early_stop && plan.output == Output::info &&
-                                 plan.arithmetic != Arithmetic::f32 &&
-                                 std::ranges::min(plan.column_degrees) == 1;
-    std::optional<Design> lighter;
-    if (can_skip_leaves || (request.choices.never_wants_status && !plan.early_stop)) {
-      lighter = design_specialised_decoder(request, false);
-    }
-    if (lighter && request.choices.never_wants_status) {
-      design = std::exchange(lighter, std::nullopt);
-    }
-    std::future<std::unique_ptr<DecodeKernel>> second;
-    if (lighter) second = std::async(std::launch::async, compile, *lighter);
-    decoder_ = compile(*design);
-    if (lighter) decoder_without_status_ = second.get();
-    if (lighter && !decoder_without_status_->fits()) decoder_without_status_.reset();
+  KernelChoice choice = choose_kernel(device, request, total_frames);
+  std::future<std::unique_ptr<DecodeKernel>> second;
+  if (choice.without_status) {
+    second = std::async(std::launch::async, compile, *choice.without_status);
   }
-  if (!design || !decoder_->fits()) {
-    design = design_table_decoder(request);
-    decoder_ = compile(*design);
+  decoder_ = compile(choice.design);
+  if (second.valid()) {
+    decoder_without_status_ = second.get();
+    if (!decoder_without_status_->fits()) decoder_without_status_.reset();
   }
-  info_.kernel = design->name;
-  info_.variant = design->variant;
+  if (!decoder_->fits()) {
+    choice.design = design_table_decoder(request);
+    decoder_ = compile(choice.design);
+  }
+  info_.kernel = choice.design.name;
+  info_.variant = choice.design.variant;
 }
 
 bool Pass::needs_front_end(LlrFormat format) const {

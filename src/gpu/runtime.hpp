@@ -49,6 +49,8 @@ struct Grid {
   std::size_t threads = 1;
   /// The size of the memory that a kernel names with DYNAMIC_SHARED.
   std::size_t shared_bytes = 0;
+  /// The kernel begins with `await_turn`, so it may be launched before the previous one has ended.
+  bool awaits_its_turn = false;
 };
 
 /// A kernel argument: a Buffer, a Pointer, or a plain value of exactly the parameter's size.

@@ -10,9 +10,14 @@ namespace ldpc::gpu {
 namespace {
 
 /// Counters, pointers and constants that live through the iteration.
-constexpr std::size_t fixed_registers = 14;
+constexpr std::size_t fixed_registers = 12;
 /// Loads from global memory that are under way.
 constexpr std::size_t registers_in_flight = 10;
+/// A call has its return address, and arguments in fixed places.
+constexpr std::size_t registers_for_calls = 8;
+/// For each so many instructions, one more layer in turn is called. The rest then fits the 128 kB
+/// instruction cache, outside which an iteration stalls a third of the time.
+constexpr std::size_t inlined_instructions = 5300;
 
 double real(std::size_t count) { return static_cast<double>(count); }
 std::size_t excess(std::size_t count, std::size_t room) { return count - std::min(count, room); }
@@ -27,10 +32,12 @@ std::vector<std::size_t> running_totals(const std::vector<Element>& elements, Co
 
 class BudgetSearch {
  public:
-  BudgetSearch(const Request& request, const Demand& demand)
+  BudgetSearch(const Request& request, const Demand& demand, std::size_t inline_period)
       : request_(request),
         demand_(demand),
-        reserved_(fixed_registers + std::ranges::max(demand.working_registers)),
+        inline_period_(inline_period),
+        reserved_(fixed_registers + std::ranges::max(demand.working_registers) +
+                  (inline_period > 1 ? registers_for_calls : 0)),
         accesses_(running_totals(demand.columns, [](const auto& column) { return column.second; })),
         addresses_(running_totals(demand.shifts, [](const auto& shift) { return shift.second; })),
         squeezed_edges_(
@@ -38,27 +45,51 @@ class BudgetSearch {
         squeezed_words_(running_totals(demand.squeezable,
                                        [](const EdgeRun& run) { return run.squeezed_words(); })) {}
 
-  /// Starts with everything in pairs, and changes one thing at a time while that pays.
-  [[nodiscard]] std::pair<Budget, double> best_for(const Shape& shape) const {
+  [[nodiscard]] std::optional<Budget> best() const {
+    std::optional<Budget> best;
+    for (const std::size_t packs : candidate_packs(request_)) {
+      Shape shape{packs, packs * request_.plan.graph().z};
+      if (shape.threads > request_.limits.threads_per_block) break;
+      const std::size_t most_blocks = std::min(
+          most_blocks_per_unit, most_warps_per_unit / divide_up(shape.threads, warp_threads));
+      for (; shape.blocks_per_unit <= most_blocks && !is_underfilled(request_, shape);
+           ++shape.blocks_per_unit) {
+        const Budget budget = best_for(shape);
+        if (budget.time < (best ? best->time : INFINITY)) best = budget;
+      }
+    }
+    return best;
+  }
+
+ private:
+  /// The search can stall between these two ends, so it starts from each.
+  [[nodiscard]] Budget best_for(const Shape& shape) const {
+    const Budget paired = improve(shape, 0);
+    if (paired.global_words == 0) return paired;
+    return std::ranges::min(paired, improve(shape, demand_.squeezable.size()), {}, &Budget::time);
+  }
+
+  /// Starts with all other messages in pairs, and changes one thing at a time while that pays.
+  [[nodiscard]] Budget improve(const Shape& shape, std::size_t squeezed_layers) const {
     Budget best{.shape = shape,
-                .message_pairs = demand_.can_pack ? demand_.message_edges.size() / 2 : 0,
-                .leaf_pairs = demand_.leaf_edges.size() / 2};
-    double best_time = settle(best);
-    for (bool improved = best_time < INFINITY; improved;) {
+                .squeezed_layers = squeezed_layers,
+                .leaf_pairs = demand_.leaf_edges.size() / 2,
+                .inline_period = inline_period_};
+    if (demand_.can_pack) best.message_pairs = loose_edges(best) / 2;
+    settle(best);
+    for (bool improved = best.time < INFINITY; improved;) {
       improved = false;
       for (Budget& budget : neighbours(best)) {
-        const double time = settle(budget);
-        if (time < best_time) {
-          best_time = time;
+        settle(budget);
+        if (budget.time < best.time) {
           best = budget;
           improved = true;
         }
       }
     }
-    return {best, best_time};
+    return best;
   }
 
- private:
   [[nodiscard]] std::size_t loose_edges(const Budget& budget) const {
     return demand_.message_edges.size() - squeezed_edges_[budget.squeezed_layers];
   }
@@ -85,12 +116,16 @@ class BudgetSearch {
     return static_cast<std::size_t>(0.63 * (addresses + messages) * real(demand_.largest_degree));
   }
 
-  /// Places the words, and returns the time of an iteration.
-  double settle(Budget& budget) const {
+  /// Places the words and finds the time, which is infinite if they do not fit.
+  void settle(Budget& budget) const {
+    budget.time = INFINITY;
     const Shape& shape = budget.shape;
-    const std::size_t rows = shared_words_for(request_.limits, shape) / shape.threads;
-    const std::size_t free_rows = excess(rows, demand_.columns.size());
-    const std::size_t global_columns = excess(demand_.columns.size(), rows);
+    const std::size_t rows =
+        excess(shared_words_for(request_.limits, shape), WORDS_PER_QUAD) / shape.threads;
+    const std::size_t posterior_rows = demand_.columns.size() + demand_.spare_rows;
+    const std::size_t free_rows = excess(rows, posterior_rows);
+    const std::size_t global_columns = excess(posterior_rows, rows);
+    if (global_columns > 0 && demand_.spare_rows > 0) return;
     const std::size_t words = squeezed_words_[budget.squeezed_layers] + loose_edges(budget) -
                               budget.message_pairs + demand_.leaf_edges.size() - budget.leaf_pairs;
     const std::size_t registers = registers_for(shape);
@@ -99,22 +134,18 @@ class BudgetSearch {
     // A squeezed row frees almost no register while it is expanded.
     if (budget.squeezed_layers > 0) taken += demand_.largest_degree;
     if (global_columns > 0 || taken + words > registers + free_rows) taken += registers_in_flight;
-    if (taken > registers) return INFINITY;
+    if (taken > registers) return;
 
     const std::size_t evicted = excess(words, registers - taken);
     budget.shared_columns = demand_.columns.size() - global_columns;
     budget.spare_registers = excess(registers - taken, words);
     budget.shared_words = std::min(evicted, free_rows);
     budget.global_words = evicted - budget.shared_words;
-    const std::size_t uncached =
-        excess(budget.global_words + global_columns,
-               cached_words_per_unit / (shape.threads * shape.blocks_per_unit));
-    budget.streamed_words = has_ptx(request_.limits) ? std::min(budget.global_words, uncached) : 0;
-    return iteration_time(budget, uncached);
+    estimate(budget, global_columns);
   }
 
-  /// In clocks, for a unit's blocks. The constants are fitted to an H100.
-  [[nodiscard]] double iteration_time(const Budget& budget, std::size_t uncached_rows) const {
+  /// Fills in the instructions and the time. The constants are fitted to an H100's clocks.
+  void estimate(Budget& budget, std::size_t global_columns) const {
     const std::size_t evicted = budget.shared_words + budget.global_words;
     const std::size_t read_only = std::min(evicted, demand_.leaf_edges.size() - budget.leaf_pairs);
     const std::size_t memory = accesses_.back() + 2 * evicted - read_only;
@@ -131,15 +162,21 @@ class BudgetSearch {
     const Shape& shape = budget.shape;
     const std::size_t warps = divide_up(shape.threads, warp_threads) * shape.blocks_per_unit;
     const std::size_t turns = divide_up(warps, schedulers_per_unit);
+    const std::size_t uncached_rows =
+        excess(budget.global_words + global_columns,
+               cached_words_per_unit / (shape.threads * shape.blocks_per_unit));
+    const double busy =
+        overlapped({real(turns * issued), real(turns * 2 * logic),
+                    real(warps * (memory + 6 * global + 50 * uncached_rows)), 2.5 * real(issued)});
     // Other blocks hide a block's waiting at barriers, and for its frames.
     const double waiting = real(400 + 60 * demand_.barriers) / real(shape.blocks_per_unit);
-    return waiting + overlapped({real(turns * issued), real(turns * 2 * logic),
-                                 real(warps * (memory + 6 * global + 40 * uncached_rows)),
-                                 2.5 * real(issued)});
+    budget.instructions = issued;
+    budget.time = batch_time(request_, shape, waiting + busy);
   }
 
   const Request& request_;
   const Demand& demand_;
+  std::size_t inline_period_;
   std::size_t reserved_;
   std::vector<std::size_t> accesses_, addresses_, squeezed_edges_, squeezed_words_;
 };
@@ -147,25 +184,16 @@ class BudgetSearch {
 }  // namespace
 
 std::optional<Budget> best_budget(const Request& request, const Demand& demand) {
-  const BudgetSearch search(request, demand);
-  std::optional<Budget> best;
-  double best_time = INFINITY;
-  for (const std::size_t packs : candidate_packs(request)) {
-    Shape shape{packs, packs * request.plan.graph().z};
-    if (shape.threads > request.limits.threads_per_block) break;
-    const std::size_t most_blocks = std::min(
-        most_blocks_per_unit, most_warps_per_unit / divide_up(shape.threads, warp_threads));
-    for (; shape.blocks_per_unit <= most_blocks && !is_underfilled(request, shape);
-         ++shape.blocks_per_unit) {
-      const auto [budget, iteration_time] = search.best_for(shape);
-      const double time = batch_time(request, shape, iteration_time);
-      if (time < best_time) {
-        best_time = time;
-        best = budget;
-      }
-    }
+  if (request.choices.inline_period > 0) {
+    return BudgetSearch(request, demand, request.choices.inline_period).best();
   }
-  return best;
+  const std::optional<Budget> inlined = BudgetSearch(request, demand, 1).best();
+  // Calls have been measured with NVIDIA's compilers alone.
+  if (!inlined || request.limits.nvidia_architecture == 0) return inlined;
+  const std::size_t period = divide_up(inlined->instructions, inlined_instructions);
+  const std::optional<Budget> called =
+      period > 1 ? BudgetSearch(request, demand, period).best() : std::nullopt;
+  return called ? called : inlined;
 }
 
 }  // namespace ldpc::gpu

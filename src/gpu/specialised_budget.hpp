@@ -20,9 +20,12 @@ struct Budget {
   /// Words that are not in registers; leaves go first, since they are only read.
   std::size_t shared_words = 0;
   std::size_t global_words = 0;
-  /// Of the global ones.
-  std::size_t streamed_words = 0;
   std::size_t spare_registers = 0;
+  /// One layer in this many is inlined; see specialised_calls.hpp.
+  std::size_t inline_period = 1;
+  /// By the model: a thread's instructions in an iteration, and the time of the batch.
+  std::size_t instructions = 0;
+  double time = 0;
 };
 
 /// Empty if no shape fits the device.

@@ -48,11 +48,14 @@ std::vector<EdgeRun> squeezable_layers(const Wiring& wiring) {
 
 }  // namespace
 
-Demand::Demand(const Request& request, const Wiring& wiring, bool knows_status)
-    : can_pack(request.plan.arithmetic != Arithmetic::f32), barriers(wiring.barriers) {
+Demand::Demand(const Request& request, const Wiring& wiring, const Routes& routes,
+               bool knows_status)
+    : spare_rows(routes.spare_rows()),
+      shifts(routes.rank_shifts()),
+      can_pack(request.plan.arithmetic != Arithmetic::f32),
+      barriers(wiring.barriers) {
   const Plan& plan = request.plan;
   std::map<std::size_t, std::size_t> accesses;
-  std::map<u32, std::size_t> uses;
   for (const u32 position : plan.outputs) accesses.try_emplace(position / wiring.z, 1);
   for (std::size_t index = 0; index < wiring.edges.size(); ++index) {
     const WiredEdge& edge = wiring.edges[index];
@@ -60,10 +63,8 @@ Demand::Demand(const Request& request, const Wiring& wiring, bool knows_status)
     if (edge.is_leaf && knows_status) accesses[edge.column] = 1;
     if (edge.is_leaf || edge.passed_from) continue;
     accesses[edge.column] += edge.copy > 0 ? 3 : 2;
-    if (wiring.shift_of(edge) != 0) ++uses[wiring.shift_of(edge)];
   }
   columns = commonest_first(accesses);
-  shifts = commonest_first(uses);
 
   for (const WiredLayer& layer : wiring.layers) {
     working_registers.push_back(registers_to_update(plan, wiring, layer));

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "gpu/design.hpp"
-#include "gpu/specialised_wiring.hpp"
+#include "gpu/specialised_routes.hpp"
 
 namespace ldpc::gpu {
 
@@ -13,16 +13,17 @@ struct EdgeRun {
   std::size_t count = 0;
 
   /// As kernels/squeeze.h keeps their messages.
-  [[nodiscard]] std::size_t squeezed_words() const { return 1 + divide_up(count, 8); }
+  [[nodiscard]] std::size_t squeezed_words() const { return SQUEEZED_WORDS(count); }
 };
 
 /// What one thread of the specialised decoder must keep and do, whatever the block's shape.
 struct Demand {
-  Demand(const Request& request, const Wiring& wiring, bool knows_status);
+  Demand(const Request& request, const Wiring& wiring, const Routes& routes, bool knows_status);
 
   /// The columns that need a row, and their loads and stores in an iteration, the busiest first.
   std::vector<std::pair<std::size_t, std::size_t>> columns;
-  /// Each shift but 0, and how often its address is needed, the commonest first.
+  std::size_t spare_rows = 0;
+  /// As Routes ranks them.
   std::vector<std::pair<u32, std::size_t>> shifts;
   std::vector<std::size_t> message_edges;
   /// These keep their bit's input, which is never written again.

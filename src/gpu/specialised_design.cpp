@@ -1,9 +1,9 @@
 #include "gpu/specialised_design.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "gpu/code_table.hpp"
+#include "gpu/specialised_load.hpp"
 #include "gpu/specialised_steps.hpp"
 #include "gpu/words.hpp"
 
@@ -13,60 +13,86 @@ namespace {
 /// Past this, the unrolled iteration takes too long to compile.
 constexpr std::size_t most_circulants = 1200;
 
-bool can_unroll(const Plan& plan) {
+bool can_unroll(const Request& request) {
+  const Plan& plan = request.plan;
   const Graph& graph = plan.graph();
   const auto leaves_bit_unchecked = [&](const Layer& layer) {
     return layer.has_gap && plan.column_degrees[layer.circulants.back().column] == 1;
   };
   return plan.schedule == Schedule::layered && graph.z > 1 &&
-         circulant_count(plan) <= most_circulants && std::ranges::min(plan.column_degrees) > 0 &&
+         graph.z <= request.limits.threads_per_block && circulant_count(plan) <= most_circulants &&
+         std::ranges::min(plan.column_degrees) > 0 &&
          std::none_of(graph.layers.begin(), graph.layers.end(), leaves_bit_unchecked);
 }
 
-std::vector<u32> output_locations(const Plan& plan, const Wiring& wiring, const Storage& storage) {
-  std::vector<u32> locations;
-  locations.reserve(plan.outputs.size());
-  for (const u32 position : plan.outputs) {
-    const u32 z = wiring.z;
-    const Place& place = storage.columns[position / z];
-    const u32 word = (position % z + z - wiring.column_rotations[position / z]) % z;
-    locations.push_back((static_cast<u32>(place.row) * z + word) |
-                        (place.memory == Memory::global ? LOCATION_IS_GLOBAL : 0));
+struct Layout {
+  Routes routes;
+  Demand demand;
+  Budget budget;
+};
+
+/// With posteriors that stay in their rows or that move, whichever the model finds faster.
+std::optional<Layout> best_layout(const Request& request, const Wiring& wiring, bool knows_status) {
+  std::optional<Layout> best;
+  for (const bool moves : {false, true}) {
+    if (moves && std::ranges::any_of(wiring.edges, &WiredEdge::shares_column)) break;
+    const Routes routes(wiring, moves);
+    const Demand demand(request, wiring, routes, knows_status);
+    const std::optional<Budget> budget = best_budget(request, demand);
+    if (budget && (!best || budget->time < best->budget.time)) best = {routes, demand, *budget};
   }
-  return locations;
+  return best;
+}
+
+/// Whether the next group's input fits beside the shared memory, with a row to prefetch it. It pays
+/// only for a block that is alone: others would hide its wait.
+bool prefetches_to_l1(const Request& request, const Shape& shape, std::size_t shared_words) {
+  // A word's frames take two bytes of input, or a float.
+  const std::size_t input_words =
+      shape.packs * request.plan.code.sent() / frames_per_word(request.limits, request.plan);
+  return has_ptx(request.limits) && shape.blocks_per_unit == 1 &&
+         shared_words + shape.threads + input_words <= shared_words_for(request.limits, shape);
 }
 
 }  // namespace
 
-std::size_t circulant_count(const Plan& plan) {
-  return std::accumulate(plan.column_degrees.begin(), plan.column_degrees.end(), std::size_t{0});
-}
-
 std::optional<Design> design_specialised_decoder(const Request& request, bool knows_status) {
   const Plan& plan = request.plan;
-  if (!can_unroll(plan)) return std::nullopt;
-  const Wiring wiring = wire(plan);
-  const Demand demand(request, wiring, knows_status);
-  const std::optional<Budget> budget = best_budget(request, demand);
-  if (!budget) return std::nullopt;
-  const Storage storage(wiring, demand, *budget);
+  if (!can_unroll(request)) return std::nullopt;
+  const Wiring wiring =
+      wire(plan, plan.rule == Rule::min_sum && variant_for(request) == Variant::tree);
+  std::optional<Layout> layout = best_layout(request, wiring, knows_status);
+  if (!layout) return std::nullopt;
+  const Budget& budget = layout->budget;
+  const Shape& shape = budget.shape;
+  const Storage storage(wiring, layout->demand, budget);
+  const Calls calls(wiring, storage, budget);
+  layout->routes.settle({storage.kept_shifts.begin(), storage.kept_shifts.end()});
 
   CodeTable table(request.limits, plan);
-  const std::vector<u32> locations = output_locations(plan, wiring, storage);
+  std::vector<u32> locations = plan.outputs;
+  for (u32& position : locations) position = storage.location_of(wiring, position);
+  const std::string load = define_load(request, shape, wiring, storage, table);
   table.set_output_locations(locations);
-  const std::size_t threads = budget->shape.threads;
-  Design design{.name = "specialised",
-                .table = table.words(),
-                .shape = budget->shape,
-                .shared_bytes = (CONTROL_WORDS + storage.shared_rows * threads) * sizeof(u32),
-                .scratch_words = divide_up(storage.global_rows * threads, 32) * 32};
+  const std::size_t shared_words = padded(storage.shared_rows * shape.threads);
+  const bool has_sink = prefetches_to_l1(request, shape, shared_words);
+  Design design{
+      .name = "specialised",
+      .table = table.words(),
+      .shape = shape,
+      .shared_bytes =
+          padded(CONTROL_WORDS + shared_words + (has_sink ? shape.threads : 0)) * sizeof(u32),
+      .scratch_words = divide_up(storage.global_rows * shape.threads, 32) * 32};
   finish_design(request, "specialised_decoder.h",
                 define("EDGES", wiring.edges.size()) + define("OUTPUTS", plan.outputs.size()) +
                     define("OUTPUT_IN_ORDER", table.header().output_locations == 0) +
                     define("OUTPUT_IN_GLOBAL", std::ranges::max(locations) >= LOCATION_IS_GLOBAL) +
                     define("KNOWS_STATUS", knows_status) +
                     define("HAS_OFFSET", plan.numbers.offset > 0) + define("MIXES_CODES", 0) +
-                    define_steps(wiring, storage, table.sources(), knows_status),
+
+                    define("PREFETCH_SINK", has_sink ? shared_words : 0) + load +
+                    calls.define_kinds() +
+                    define_steps(wiring, layout->routes, storage, calls, knows_status),
                 design);
   return design;
 }

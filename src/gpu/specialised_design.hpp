@@ -10,7 +10,4 @@ namespace ldpc::gpu {
 /// that need not know the status can skip the bits of degree 1.
 std::optional<Design> design_specialised_decoder(const Request& request, bool knows_status);
 
-/// Circulants in the code.
-std::size_t circulant_count(const Plan& plan);
-
 }  // namespace ldpc::gpu

@@ -7,7 +7,7 @@ namespace ldpc::gpu {
 namespace {
 
 bool races(const Step& a, const Step& b) {
-  return a.column >= 0 && a.column == b.column && a.rotation != b.rotation &&
+  return a.row >= 0 && a.row == b.row && a.shift != b.shift &&
          (a.kind == StepKind::write || b.kind == StepKind::write);
 }
 
@@ -27,20 +27,20 @@ std::vector<Step> with_barriers(const std::vector<Step>& steps) {
 }
 
 /// The step before which a read should go.
-std::size_t place_of_read(const std::vector<Step>& steps, std::size_t index) {
+std::size_t place_of_read(const std::vector<Step>& steps, std::size_t index, std::size_t lead) {
   const Step& read = steps[index];
   std::size_t wanted = index;
   for (; wanted > 0; --wanted) {
-    const bool is_far_enough = read.lead == 0 ? steps[wanted - 1].layer < read.layer
-                                              : steps[wanted].kind == StepKind::update &&
-                                                    steps[wanted].layer + read.lead <= read.layer;
+    const bool is_far_enough = lead == 0 ? steps[wanted - 1].layer < read.layer
+                                         : steps[wanted].kind == StepKind::update &&
+                                               steps[wanted].layer + lead <= read.layer;
     if (is_far_enough) break;
   }
   std::size_t after_barrier = index;
-  for (std::size_t before = index; read.column >= 0 && before > 0; --before) {
+  for (std::size_t before = index; read.row >= 0 && before > 0; --before) {
     const Step& step = steps[before - 1];
     if (step.kind == StepKind::barrier) after_barrier = before;
-    if (step.kind == StepKind::write && step.column == read.column) {
+    if (step.kind == StepKind::write && step.row == read.row) {
       return std::max(wanted, races(step, read) ? after_barrier : before);
     }
   }
@@ -53,8 +53,8 @@ std::vector<Step> put_in_order(const std::vector<Step>& steps) {
   const std::vector<Step> safe = with_barriers(steps);
   std::multimap<std::size_t, const Step*> places;
   for (std::size_t index = 0; index < safe.size(); ++index) {
-    const bool moves = safe[index].kind == StepKind::read;
-    places.emplace(moves ? 2 * place_of_read(safe, index) : 2 * index + 1, &safe[index]);
+    const std::optional<std::size_t> lead = safe[index].lead;
+    places.emplace(lead ? 2 * place_of_read(safe, index, *lead) : 2 * index + 1, &safe[index]);
   }
   std::vector<Step> ordered;
   for (const auto& [place, step] : places) ordered.push_back(*step);

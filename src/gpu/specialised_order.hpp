@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,11 +16,11 @@ struct Step {
   StepKind kind = StepKind::other;
   std::size_t layer = 0;
   /// Of a read or write of posteriors; -1 for a thread's own words.
-  int column = -1;
-  /// Steps on a column with equal rotations touch the same word in each thread.
-  u32 rotation = 0;
-  /// A read starts up to this many layers early.
-  std::size_t lead = 0;
+  int row = -1;
+  /// Steps on a row with equal shifts touch the same word in each thread.
+  u32 shift = 0;
+  /// A read starts up to this many layers early. With none, it stays where it is.
+  std::optional<std::size_t> lead = std::nullopt;
 };
 
 /// The steps with the fewest barriers that keep threads apart, and one at the end. Each read then

@@ -3,101 +3,34 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "gpu/specialised_order.hpp"
+#include "gpu/specialised_text.hpp"
 #include "gpu/stages.hpp"
 
 namespace ldpc::gpu {
 namespace {
 
-/// Inputs that a thread requests before it stores the first.
-constexpr std::size_t inputs_in_flight = 48;
 /// About as many edges as pass while a load from global memory is under way.
 constexpr std::size_t edges_per_global_load = 32;
 
-std::string text_of(const Place& place) {
-  return fmt::format("{}, {}", place.memory == Memory::shared ? "IN_SHARED" : "IN_GLOBAL",
-                     place.row);
-}
-
-std::string own_step(std::string_view step, std::string_view array, std::size_t edge,
-                     const Place& place) {
-  return fmt::format("{}({}, {}, {})", step, array, edge, text_of(place));
-}
-
-std::string word_step(const std::string& verb, const Bundle& bundle, std::size_t word) {
-  const Place& place = bundle.places[word];
-  return own_step(verb + (place.is_streamed ? "_STREAMED" : "_OWN"),
-                  bundle.form == Form::single ? "message" : "packed", bundle.first + word, place);
-}
-
-/// The step between a bundle's words and its messages, if it needs one.
-std::vector<std::string> convert(const Bundle& bundle, const char* for_pair, const char* for_row) {
-  if (bundle.form == Form::single) return {};
-  if (bundle.form == Form::pair)
-    return {fmt::format("{}({}, {})", for_pair, bundle.first, bundle.last)};
-  return {fmt::format("{}({}, {})", for_row, bundle.first, bundle.last - bundle.first + 1)};
-}
-
-std::vector<std::string> put_away(const Bundle& bundle) {
-  std::vector<std::string> steps = convert(bundle, "PACK", "SQUEEZE");
-  for (std::size_t word = 0; word < bundle.places.size(); ++word) {
-    if (bundle.places[word].memory != Memory::none)
-      steps.push_back(word_step("WRITE", bundle, word));
-  }
-  return steps;
-}
-
-std::string define_list(std::string_view name, const std::vector<std::string>& steps) {
-  std::string text = fmt::format("#define {}", name);
-  for (const std::string& step : steps) text += " \\\n  " + step;
-  return text + '\n';
-}
-
 class StepWriter {
  public:
-  StepWriter(const Wiring& wiring, const Storage& storage)
-      : wiring_(wiring), storage_(storage), free_registers_(storage.free_registers) {}
-
-  [[nodiscard]] std::vector<std::string> load(const std::vector<ColumnSource>& sources) const {
-    std::vector<std::string> steps;
-    std::vector<std::string> stores;
-    std::vector<bool> is_loaded(sources.size());
-    for (std::size_t index = 0; index < wiring_.edges.size(); ++index) {
-      const std::size_t column = wiring_.edges[index].column;
-      if (is_loaded[column]) continue;
-      is_loaded[column] = true;
-      const ColumnSource& source = sources[column];
-      steps.push_back(fmt::format("READ_INPUT({}, {}, {}, {}, {})", index, source.first,
-                                  source.stride, source.flags, wiring_.column_rotations[column]));
-      const Place& place = storage_.columns[column];
-      if (place.memory != Memory::none)
-        stores.push_back(own_step("WRITE_OWN", "message", index, place));
-      if (stores.size() == inputs_in_flight) {
-        steps.insert(steps.end(), stores.begin(), stores.end());
-        stores.clear();
-      }
-    }
-    steps.insert(steps.end(), stores.begin(), stores.end());
-    for (std::size_t index = 0; index < wiring_.edges.size(); ++index) {
-      if (!wiring_.edges[index].is_leaf) steps.push_back(fmt::format("CLEAR_MESSAGE({})", index));
-    }
-    for (const Bundle& bundle : storage_.bundles) {
-      for (const std::string& step : put_away(bundle)) steps.push_back(step);
-    }
-    for (const auto& [shift, keeper] : storage_.address_keepers) {
-      steps.push_back(fmt::format("ADDRESS({}, {})", keeper, shift));
-    }
-    return steps;
-  }
+  StepWriter(const Wiring& wiring, const Routes& routes, const Storage& storage, const Calls& calls)
+      : wiring_(wiring),
+        routes_(routes),
+        storage_(storage),
+        calls_(calls),
+        free_registers_(storage.free_registers) {}
 
   std::vector<std::string> iteration() {
     for (std::size_t layer = 0; layer < wiring_.layers.size(); ++layer) {
-      add_reads(layer);
+      add_parcel_reads(layer);
       const WiredLayer& row = wiring_.layers[layer];
-      steps_.push_back({fmt::format("UPDATE_LAYER({}, {}, {}, {})", row.first, row.degree,
-                                    wiring_.edges[row.end() - 1].is_leaf, row.gap),
-                        StepKind::update, layer});
+      if (row.parts > 1 && row.first_part == layer) add_summaries(layer);
+      add_reads(layer, false);
+      steps_.push_back({update_step(layer), StepKind::update, layer});
       add_writes(layer);
     }
     std::vector<std::string> texts;
@@ -108,9 +41,17 @@ class StepWriter {
   [[nodiscard]] std::vector<std::string> syndrome() const {
     std::vector<std::string> steps;
     const std::size_t edges = wiring_.edges.size();
-    for (const WiredLayer& row : wiring_.layers) {
-      for (std::size_t index = row.first; index < row.end(); ++index)
-        steps.push_back(read_step(index));
+    for (std::size_t layer = 0; layer < wiring_.layers.size();
+         layer += wiring_.layers[layer].parts) {
+      // A cut row is tested whole.
+      const WiredLayer& last = wiring_.layers[layer + wiring_.layers[layer].parts - 1];
+      const std::size_t first = wiring_.layers[layer].first;
+      const WiredLayer row{first, last.end() - first, last.gap};
+      for (std::size_t index = row.first; index < row.end(); ++index) {
+        const WiredEdge& edge = wiring_.edges[index];
+        steps.push_back(
+            access_step("READ_POSTERIOR", index, {edge.column, wiring_.shift_of(edge)}));
+      }
       steps.push_back(fmt::format("TEST_LAYER({}, {}, {})", row.first, row.degree, row.gap));
       if (row.end() == edges ||
           syndrome_part(row.end(), edges) != syndrome_part(row.first, edges)) {
@@ -121,23 +62,39 @@ class StepWriter {
   }
 
  private:
-  [[nodiscard]] bool keeps_address(std::size_t index) const {
-    return storage_.address_keepers.contains(wiring_.shift_of(wiring_.edges[index]));
+  [[nodiscard]] std::size_t layer_of(std::size_t edge) const { return wiring_.edges[edge].layer; }
+
+  [[nodiscard]] std::string update_step(std::size_t layer) const {
+    const WiredLayer& row = wiring_.layers[layer];
+    const std::string cap = row.parts > 1 ? fmt::format("PART_CAP({})", row.first) : "CAP";
+    if (const auto kind = calls_.kind_of(layer)) {
+      return fmt::format("CALL_LAYER({}, {}, {})", row.first, *kind, cap);
+    }
+    return fmt::format("UPDATE_LAYER({}, {}, {}, {}, {})", row.first, row.degree,
+                       wiring_.edges[row.end() - 1].is_leaf, row.gap, cap);
   }
 
-  /// A step on the posterior of edge `index`, which was read by edge `reader`.
-  [[nodiscard]] std::string posterior_step(std::string_view step, std::size_t index,
-                                           std::size_t reader) const {
-    const WiredEdge& edge = wiring_.edges[index];
-    const std::size_t like =
-        keeps_address(index) ? storage_.address_keepers.at(wiring_.shift_of(edge)) : reader;
-    return fmt::format("{}({}, {}, {})", step, index, like, text_of(storage_.columns[edge.column]));
+  /// A called layer expands and squeezes its own row.
+  [[nodiscard]] bool needs_steps(const Bundle& bundle) const {
+    return bundle.form != Form::squeezed || !calls_.kind_of(layer_of(bundle.first));
   }
 
-  [[nodiscard]] std::string read_step(std::size_t index) const {
-    const std::string address =
-        fmt::format("ADDRESS({}, {}) ", index, wiring_.shift_of(wiring_.edges[index]));
-    return (keeps_address(index) ? "" : address) + posterior_step("READ_POSTERIOR", index, index);
+  /// The element of the kernel's `address` that always holds this one, if any.
+  [[nodiscard]] std::optional<std::size_t> keeper_of(const Access& access) const {
+    const std::vector<u32>& kept = storage_.kept_shifts;
+    const auto found = std::find(kept.begin(), kept.end(), access.shift);
+    if (found == kept.end()) return std::nullopt;
+    return wiring_.edges.size() + (found - kept.begin());
+  }
+
+  /// A step on an edge's posterior. It computes the address, unless it is kept or `reader`'s.
+  [[nodiscard]] std::string access_step(std::string_view step, std::size_t edge,
+                                        const Access& access,
+                                        std::optional<std::size_t> reader = std::nullopt) const {
+    const std::optional<std::size_t> like = keeper_of(access) ? keeper_of(access) : reader;
+    return (like ? "" : fmt::format("ADDRESS({}, {}) ", edge, access.shift)) +
+           fmt::format("{}({}, {}, {})", step, edge, like.value_or(edge),
+                       text_of(storage_.columns[access.row]));
   }
 
   /// How many layers early a read starts, which takes `registers` meanwhile.
@@ -148,39 +105,70 @@ class StepWriter {
       return 1;
     }
     const std::size_t first = wiring_.layers[layer].first;
+    // A call waits for every load, so only an inlined layer can hide one.
+    const auto is_too_near = [&](std::size_t earlier) {
+      return calls_.kind_of(earlier) || earlier == layer ||
+             (!calls_.kind_of(earlier + 1) &&
+              first - wiring_.layers[earlier].first < edges_per_global_load);
+    };
     std::size_t lead = 0;
-    while (lead < layer && first - wiring_.layers[layer - lead].first < edges_per_global_load)
-      ++lead;
+    while (lead < layer && is_too_near(layer - lead)) ++lead;
     return lead;
   }
 
-  void add_reads(std::size_t layer) {
+  /// The parts of a row get their words together.
+  void add_parcel_reads(std::size_t layer) {
+    for (const Parcel& parcel : storage_.parcels) {
+      if (wiring_.layers[layer_of(parcel.first_edge())].first_part != layer) continue;
+      steps_.push_back({.text = read_step(parcel),
+                        .kind = StepKind::read,
+                        .layer = layer,
+                        .lead = lead_of(layer, parcel.place.memory, 1)});
+    }
+  }
+
+  /// Brings a layer's posteriors and messages into its registers.
+  void add_reads(std::size_t layer, bool for_summary) {
     std::vector<std::string> then;
     for (const Bundle& bundle : storage_.bundles) {
-      if (wiring_.edges[bundle.first].layer != layer) continue;
-      for (const std::string& text : convert(bundle, "UNPACK", "EXPAND")) then.push_back(text);
-      for (std::size_t word = 0; word < bundle.places.size(); ++word) {
-        const Memory memory = bundle.places[word].memory;
-        if (memory == Memory::none) continue;
-        steps_.push_back({.text = word_step("READ", bundle, word),
-                          .kind = StepKind::read,
-                          .layer = layer,
-                          .lead = lead_of(layer, memory, 1)});
-      }
+      if (layer_of(bundle.first) == layer && (for_summary || needs_steps(bundle)))
+        then.push_back(unpack_step(bundle));
     }
     const WiredLayer& row = wiring_.layers[layer];
+    const std::size_t now = for_summary ? row.first_part : layer;
     for (std::size_t index = row.first; index < row.end(); ++index) {
       const WiredEdge& edge = wiring_.edges[index];
       if (edge.passed_from) {
         then.push_back(fmt::format("PASS_POSTERIOR({}, {})", index, *edge.passed_from));
       } else if (!edge.is_leaf) {
-        steps_.push_back(
-            {read_step(index), StepKind::read, layer, static_cast<int>(edge.column), edge.rotation,
-             lead_of(layer, storage_.columns[edge.column].memory, keeps_address(index) ? 1 : 2)});
+        const Access& access = routes_.read(index);
+        Step read{access_step("READ_POSTERIOR", index, access), StepKind::read, now,
+                  static_cast<int>(access.row), access.shift};
+        if (row.parts == 1)
+          read.lead =
+              lead_of(layer, storage_.columns[access.row].memory, keeper_of(access) ? 1 : 2);
+        steps_.push_back(read);
       }
       if (edge.copy > 0) then.push_back(fmt::format("REMEMBER_READ({})", index));
     }
-    for (const std::string& text : then) steps_.push_back({.text = text, .layer = layer});
+    for (const std::string& text : then) steps_.push_back({.text = text, .layer = now});
+  }
+
+  /// A first pass over a cut row, which finds for each part what the others make.
+  void add_summaries(std::size_t first_part) {
+    const auto parts =
+        std::span(wiring_.layers).subspan(first_part, wiring_.layers[first_part].parts);
+    const auto add = [&](const std::string& text) {
+      steps_.push_back({.text = text, .layer = first_part});
+    };
+    for (const WiredLayer& part : parts) add(fmt::format("OPEN_PART({})", part.first));
+    for (const WiredLayer& part : parts) {
+      add_reads(layer_of(part.first), true);
+      add(fmt::format("SUMMARISE({}, {}, {})", part.first, part.degree, part.gap));
+      for (const WiredLayer& other : parts) {
+        if (&other != &part) add(fmt::format("LOWER_CAP({})", other.first));
+      }
+    }
   }
 
   void add_writes(std::size_t layer) {
@@ -195,40 +183,47 @@ class StepWriter {
       return round(wiring_.edges[a]) < round(wiring_.edges[b]);
     });
     for (const std::size_t index : indices) add_write(index);
+    const auto ends_here = [&](std::size_t last) {
+      return layer_of(last) == layer && !wiring_.edges[last].is_leaf;
+    };
     for (const Bundle& bundle : storage_.bundles) {
-      const WiredEdge& last = wiring_.edges[bundle.last];
-      if (last.layer != layer || last.is_leaf) continue;
-      for (const std::string& text : put_away(bundle))
-        steps_.push_back({.text = text, .layer = layer});
+      if (ends_here(bundle.last) && needs_steps(bundle))
+        steps_.push_back({.text = pack_step(bundle), .layer = layer});
+    }
+    for (const Parcel& parcel : storage_.parcels) {
+      if (ends_here(parcel.last_edge()))
+        steps_.push_back({.text = write_step(parcel), .layer = layer});
     }
   }
 
   void add_write(std::size_t index) {
     const WiredEdge& edge = wiring_.edges[index];
-    const Place& place = storage_.columns[edge.column];
+    const Access& access = routes_.write(index);
+    const Place& place = storage_.columns[access.row];
     if (edge.passes_on || place.memory == Memory::none) return;
-    std::size_t reader = index;
-    while (const auto from = wiring_.edges[reader].passed_from) reader = *from;
-    steps_.push_back(
-        {edge.is_leaf
-             ? own_step("WRITE_OWN", "posterior", index, place)
-             : posterior_step(edge.copy > 0 ? "ADD_CHANGE" : "WRITE_POSTERIOR", index, reader),
-         StepKind::write, edge.layer, static_cast<int>(edge.column), edge.rotation});
+    const std::size_t reader = wiring_.reader_of(index);
+    const bool has_address = routes_.read(reader).shift == access.shift;
+    steps_.push_back({edge.is_leaf
+                          ? own_step("WRITE_OWN", "posterior", index, place)
+                          : access_step(edge.copy > 0 ? "ADD_CHANGE" : "WRITE_POSTERIOR", index,
+                                        access, has_address ? std::optional(reader) : std::nullopt),
+                      StepKind::write, edge.layer, static_cast<int>(access.row), access.shift});
   }
 
   const Wiring& wiring_;
+  const Routes& routes_;
   const Storage& storage_;
+  const Calls& calls_;
   std::vector<std::size_t> free_registers_;
   std::vector<Step> steps_;
 };
 
 }  // namespace
 
-std::string define_steps(const Wiring& wiring, const Storage& storage,
-                         const std::vector<ColumnSource>& sources, bool knows_status) {
-  StepWriter writer(wiring, storage);
-  return define_list("LOAD_STEPS", writer.load(sources)) +
-         define_list("ITERATION_STEPS", writer.iteration()) +
+std::string define_steps(const Wiring& wiring, const Routes& routes, const Storage& storage,
+                         const Calls& calls, bool knows_status) {
+  StepWriter writer(wiring, routes, storage, calls);
+  return define_list("ITERATION_STEPS", writer.iteration()) +
          define_list("SYNDROME_STEPS",
                      knows_status ? writer.syndrome() : std::vector<std::string>());
 }

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "gpu/specialised_storage.hpp"
+#include "gpu/specialised_calls.hpp"
 
 namespace ldpc::gpu {
 
-/// The definitions of the three lists of steps in kernels/specialised_decoder.h.
-std::string define_steps(const Wiring& wiring, const Storage& storage,
-                         const std::vector<ColumnSource>& sources, bool knows_status);
+/// The definitions of ITERATION_STEPS and SYNDROME_STEPS in kernels/specialised_decoder.h.
+std::string define_steps(const Wiring& wiring, const Routes& routes, const Storage& storage,
+                         const Calls& calls, bool knows_status);
 
 }  // namespace ldpc::gpu

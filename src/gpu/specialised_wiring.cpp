@@ -2,16 +2,21 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 namespace ldpc::gpu {
 namespace {
 
 /// A posterior waits in a register for at most this many layers.
 constexpr std::size_t longest_pass = 3;
+/// A longer row is cut into parts, at the price of reading it twice.
+constexpr std::size_t longest_row = 40;
+constexpr std::size_t longest_part = 18;
 
 class Wirer {
  public:
-  explicit Wirer(const Plan& plan) : plan_(plan), last_edge_(plan.graph().columns) {
+  Wirer(const Plan& plan, bool can_cut)
+      : plan_(plan), can_cut_(can_cut), last_edge_(plan.graph().columns) {
     wiring_.z = plan.graph().z;
   }
 
@@ -22,6 +27,12 @@ class Wirer {
   }
 
  private:
+  [[nodiscard]] std::size_t parts_of(const std::vector<WiredEdge>& edges) const {
+    const bool is_cut = can_cut_ && edges.size() > longest_row &&
+                        std::ranges::none_of(edges, &WiredEdge::shares_column);
+    return is_cut ? divide_up(edges.size(), longest_part) : 1;
+  }
+
   /// The layer's edges, not yet rotated.
   [[nodiscard]] std::vector<WiredEdge> edges_of(const Layer& layer) const {
     std::vector<WiredEdge> edges;
@@ -34,7 +45,7 @@ class Wirer {
       edges.push_back(edge);
     }
     // In floats, adding a message and removing it again need not give the input back.
-    if (layer.has_gap || plan_.arithmetic == Arithmetic::f32) return edges;
+    if (layer.has_gap || plan_.arithmetic == Arithmetic::f32 || parts_of(edges) > 1) return edges;
     const auto leaf = std::find_if(edges.rbegin(), edges.rend(), [&](const WiredEdge& edge) {
       return plan_.column_degrees[edge.column] == 1;
     });
@@ -97,16 +108,28 @@ class Wirer {
     wiring_.barriers += barriers;
     if (barriers > 0) first_after_barrier_ = wiring_.layers.size();
 
-    const u32 z = wiring_.z;
-    wiring_.layers.push_back({wiring_.edges.size(), edges.size(),
-                              layer.has_gap ? static_cast<int>((z - rotation) % z) : -1});
-    for (WiredEdge& edge : edges) {
+    const std::size_t parts = parts_of(edges);
+    const std::size_t first_part = wiring_.layers.size();
+    for (std::size_t part = 0; part < parts; ++part) {
+      const std::size_t first = edges.size() * part / parts;
+      const std::size_t degree = edges.size() * (part + 1) / parts - first;
+      const bool has_gap = layer.has_gap && part + 1 == parts;
+      wiring_.layers.push_back({wiring_.edges.size(), degree,
+                                has_gap ? static_cast<int>((wiring_.z - rotation) % wiring_.z) : -1,
+                                wiring_.barriers, parts, first_part});
+      add_edges(std::span(edges).subspan(first, degree), rotation);
+    }
+  }
+
+  void add_edges(std::span<const WiredEdge> edges, u32 rotation) {
+    for (WiredEdge edge : edges) {
+      edge.layer = wiring_.layers.size() - 1;
       std::optional<std::size_t>& last = last_edge_[edge.column];
       if (last && can_pass(edge, rotation)) {
         edge.passed_from = last;
         wiring_.edges[*last].passes_on = true;
       }
-      edge.rotation = (edge.rotation + rotation) % z;
+      edge.rotation = (edge.rotation + rotation) % wiring_.z;
       last = wiring_.edges.size();
       wiring_.edges.push_back(edge);
     }
@@ -131,6 +154,7 @@ class Wirer {
   }
 
   const Plan& plan_;
+  bool can_cut_;
   Wiring wiring_;
   std::vector<std::optional<std::size_t>> last_edge_;
   std::size_t first_after_barrier_ = 0;
@@ -138,6 +162,6 @@ class Wirer {
 
 }  // namespace
 
-Wiring wire(const Plan& plan) { return Wirer(plan).run(); }
+Wiring wire(const Plan& plan, bool can_cut) { return Wirer(plan, can_cut).run(); }
 
 }  // namespace ldpc::gpu

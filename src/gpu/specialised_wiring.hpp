@@ -29,6 +29,10 @@ struct WiredLayer {
   std::size_t degree = 0;
   /// The thread whose check lacks its last edge, or -1.
   int gap = -1;
+  std::size_t barriers_before = 0;
+  /// A row too long for the registers is cut into this many layers, from `first_part` on.
+  std::size_t parts = 1;
+  std::size_t first_part = 0;
 
   [[nodiscard]] std::size_t end() const { return first + degree; }
 };
@@ -48,8 +52,15 @@ struct Wiring {
   [[nodiscard]] u32 shift_of(const WiredEdge& edge) const {
     return (edge.rotation + z - column_rotations[edge.column]) % z;
   }
+
+  /// The edge that read from memory the posterior that `edge` holds.
+  [[nodiscard]] std::size_t reader_of(std::size_t edge) const {
+    while (const auto from = edges[edge].passed_from) edge = *from;
+    return edge;
+  }
 };
 
-Wiring wire(const Plan& plan);
+/// Only a check node that takes a signed cap `can_cut` a row.
+Wiring wire(const Plan& plan, bool can_cut);
 
 }  // namespace ldpc::gpu

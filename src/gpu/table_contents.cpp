@@ -82,8 +82,8 @@ class SegmentWriter {
     for (std::size_t i = 0; i < group.entries.size(); ++i) {
       const std::size_t edge = i % group.degree;
       const u32 base = group.kind == SEGMENT_SUM && edge > 0 ? rows_before_messages_ : 0;
-      const std::size_t load = edge / ENTRIES_PER_LOAD * group.rows() + i / group.degree;
-      entries[load * ENTRIES_PER_LOAD + edge % ENTRIES_PER_LOAD] =
+      const std::size_t load = edge / WORDS_PER_QUAD * group.rows() + i / group.degree;
+      entries[load * WORDS_PER_QUAD + edge % WORDS_PER_QUAD] =
           entry_for(base + group.entries[i].column, group.entries[i].shift);
     }
     return table_.append(entries);

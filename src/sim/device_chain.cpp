@@ -4,9 +4,9 @@
 
 #include "gpu/device_decoder.hpp"
 #include "gpu/source.hpp"
+#include "gpu/upload.hpp"
 #include "sim/chain.hpp"
 #include "sim/device_transmitter.hpp"
-#include "sim/upload.hpp"
 
 namespace ldpc::sim {
 namespace {

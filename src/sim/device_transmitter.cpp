@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "gpu/source.hpp"
-#include "sim/upload.hpp"
+#include "gpu/upload.hpp"
 
 namespace ldpc::sim {
 namespace {

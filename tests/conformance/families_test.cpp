@@ -26,6 +26,7 @@ TEST_P(SlowFamily, WifiAndWimax) {
 TEST_P(SlowFamily, DvbLowRate) { expect_family({"dvbs2:64800:1/2"}); }
 TEST_P(SlowFamily, DvbHighRate) { expect_family({"dvbs2:64800:9/10"}); }
 TEST_P(SlowFamily, Atsc) { expect_family({"atsc3:16200:3/15", "atsc3:16200:10/15"}); }
+TEST_P(SlowFamily, AtscWithLongRows) { expect_family({"atsc3:64800:7/15"}); }
 TEST_P(SlowFamily, Ccsds) {
   expect_family({"ccsds:c2:8160", "ccsds:tc128", "ar4ja:1024:1/2", "ar4ja:16384:1/2"});
 }

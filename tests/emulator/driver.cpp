@@ -164,9 +164,12 @@ int cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, void* /*function*/,
   return answer(blocks, 1);
 }
 
-int cuLaunchKernel(emulator::Entry entry, unsigned blocks, unsigned /*y*/, unsigned /*z*/,
-                   unsigned threads, unsigned /*y*/, unsigned /*z*/, unsigned shared_bytes,
-                   void* /*stream*/, void** arguments, void** /*extra*/) {
+int cuLaunchKernelEx(const unsigned* launch, emulator::Entry entry, void** arguments,
+                     void** /*extra*/) {
+  // A CUlaunchConfig starts with three sizes of the grid, three of a block, and its shared memory.
+  const unsigned blocks = launch[0];
+  const unsigned threads = launch[3];
+  const unsigned shared_bytes = launch[6];
   if (blocks == 0 || threads == 0 || threads > 1024 || shared_bytes > 232448) return invalid_value;
   return !faults() && emulator::run_grid(entry, arguments, blocks, threads, shared_bytes)
              ? 0

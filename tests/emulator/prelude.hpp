@@ -29,7 +29,11 @@
 #define __uint_as_float(bits) __builtin_bit_cast(float, bits)
 #define atomicAdd(at, value) __atomic_fetch_add(at, value, __ATOMIC_RELAXED)
 #define atomicOr(at, value) __atomic_fetch_or(at, value, __ATOMIC_RELAXED)
-#define atomicXor(at, value) __atomic_fetch_xor(at, value, __ATOMIC_RELAXED)
+inline unsigned atomicInc(unsigned* at, unsigned last) {
+  const unsigned old = *at;
+  *at = old >= last ? 0 : old + 1;
+  return old;
+}
 
 inline unsigned __umulhi(unsigned a, unsigned b) { return (1ULL * a * b) >> 32; }
 inline unsigned __clz(unsigned bits) { return bits == 0 ? 32 : __builtin_clz(bits); }
@@ -48,14 +52,23 @@ inline unsigned float_min_xor_sign(unsigned a, unsigned b) {
   return ((a << 1 < b << 1 ? a : b) & 0x7fffffff) | ((a ^ b) & 0x80000000);
 }
 
-inline unsigned spread_bit_7(unsigned a) { return (a >> 7 & 0x10001) * 0xffff; }
+inline unsigned permute_bytes(unsigned low, unsigned high, unsigned selector) {
+  unsigned result = 0;
+  for (int place = 0; place < 4; ++place, selector >>= 4) {
+    const unsigned byte = (selector & 4 ? high : low) >> selector % 4 * 8 & 0xff;
+    result |= (selector & 8 ? (byte >> 7) * 0xff : byte) << 8 * place;
+  }
+  return result;
+}
+inline unsigned blend_bits(unsigned mask, unsigned then, unsigned otherwise) {
+  return (then & mask) | (otherwise & ~mask);
+}
 inline unsigned integer_subtract(unsigned a, unsigned b) { return a - b; }
 inline unsigned warp_ballot(unsigned condition) {
   return warp_or(condition ? 1U << threadIdx.x % 32 : 0);
 }
 inline void prefetch_to_l2(const void* /*address*/) {}
-inline unsigned load_streaming(const unsigned* address) { return *address; }
-inline void store_streaming(unsigned* address, unsigned value) { *address = value; }
+inline void prefetch_to_l1(const void* /*address*/, unsigned* sink) { *sink = 0x7fff7fff; }
 inline unsigned opaque(unsigned value) { return value; }
 
 /// Calls a kernel with the values that `arguments` points to.

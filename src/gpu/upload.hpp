@@ -5,16 +5,16 @@
 
 #include "gpu/runtime.hpp"
 
-namespace ldpc::sim {
+namespace ldpc::gpu {
 
 /// A copy of the values on the device, complete on return.
 template <typename Value>
-gpu::Buffer uploaded(gpu::Device& device, gpu::Queue& queue, const std::vector<Value>& values) {
+Buffer uploaded(Device& device, Queue& queue, const std::vector<Value>& values) {
   const std::size_t bytes = values.size() * sizeof(Value);
-  gpu::Buffer buffer = device.allocate(std::max(bytes, sizeof(Value)));
+  Buffer buffer = device.allocate(std::max(bytes, sizeof(Value)));
   if (bytes > 0) queue.upload(buffer, values.data(), bytes);
   queue.wait();
   return buffer;
 }
 
-}  // namespace ldpc::sim
+}  // namespace ldpc::gpu
