@@ -88,11 +88,12 @@ decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT l
       const u32 failing =
           KNOWS_STATUS ? find_failing(&decoder, &group, early_stop || status ? active : 0) : 0;
       const u32 finished = iteration == job.iterations ? active : active & ~failing;
+      ++stop;
+      if (HAS_PTX && early_stop && finished == 0) continue;
       write_results(&group, finished, failing, iteration, output, status);
       next_group = shared[NEXT_GROUP];
       BARRIER();
       active &= ~finished;
-      ++stop;
     } while (active);
     group.index = next_group;
   } while (group.index < groups);

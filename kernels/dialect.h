@@ -56,6 +56,13 @@ INLINE u32 count_ones(u32 bits) { return popcount(bits); }
 INLINE u32 leading_zeros(u32 bits) { return clz(bits); }
 INLINE float load_half(GLOBAL const u16* at) { return vload_half(0, (GLOBAL const half*)at); }
 
+// Four words that one instruction loads or stores.
+typedef uint4 Quad;
+INLINE Quad make_quad(u32 x, u32 y, u32 z, u32 w) { return (uint4)(x, y, z, w); }
+INLINE u32 word_of_quad(Quad quad, int index) {
+  return index == 0 ? quad.x : index == 1 ? quad.y : index == 2 ? quad.z : quad.w;
+}
+
 #else
 
 typedef signed char i8;
@@ -104,6 +111,12 @@ INLINE float load_half(const u16* at) {
 }
 #endif
 
+struct ALIGNED(16) Quad {
+  u32 at[4];
+};
+INLINE Quad make_quad(u32 x, u32 y, u32 z, u32 w) { return {{x, y, z, w}}; }
+INLINE u32 word_of_quad(Quad quad, int index) { return quad.at[index]; }
+
 #endif
 
 // Waits until the queue's previous kernel has ended, then lets the next one's launch begin. On an
@@ -115,21 +128,11 @@ INLINE void await_turn(void) {
 #endif
 }
 
-// Four words that one instruction loads or stores.
-typedef struct ALIGNED(16) {
-  u32 at[4];
-} Quad;
-
-INLINE Quad make_quad(u32 first, u32 second, u32 third, u32 fourth) {
-  const Quad quad = {{first, second, third, fourth}};
-  return quad;
-}
-
 INLINE void split_quad(Quad quad, u32* first, u32* second, u32* third, u32* fourth) {
-  *first = quad.at[0];
-  *second = quad.at[1];
-  *third = quad.at[2];
-  *fourth = quad.at[3];
+  *first = word_of_quad(quad, 0);
+  *second = word_of_quad(quad, 1);
+  *third = word_of_quad(quad, 2);
+  *fourth = word_of_quad(quad, 3);
 }
 
 #define RESTRICT __restrict__

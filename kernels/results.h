@@ -36,7 +36,7 @@ INLINE Word bits_of_byte(const Group* group, u32 byte, u32 count) {
     UNROLL for (u32 half_byte = 0; half_byte < 2; ++half_byte) {
       const Quad quad = ((SHARED const Quad*)group->shared)[2 * byte + half_byte];
       UNROLL for (u32 bit = 0; bit < 4; ++bit) {
-        bits |= negative_frames(quad.at[bit]) & SIGN_BITS >> (4 * half_byte + bit);
+        bits |= negative_frames(word_of_quad(quad, bit)) & SIGN_BITS >> (4 * half_byte + bit);
       }
     }
     return bits;

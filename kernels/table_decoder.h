@@ -132,7 +132,7 @@ INLINE void update_rows(const Decoder* d, Group* group, const Segment* segment, 
     UNROLL for (int part = 0; part < QUADS_FOR(degree); ++part) {
       const Quad entries = *entries_of(group, segment, row, part);
       FOR_EACH_EDGE(i, WORDS_PER_QUAD) {
-        bytes[part * WORDS_PER_QUAD + i] = reach(d, entries.at[i], lane);
+        bytes[part * WORDS_PER_QUAD + i] = reach(d, word_of_quad(entries, i), lane);
       }
     }
     FOR_EACH_EDGE(edge, degree) posteriors[edge] = AT(POSTERIORS, bytes[edge]);
@@ -248,7 +248,7 @@ INLINE Word test_rows(const Decoder* d, const Group* group, const Segment* segme
     NO_UNROLL for (u32 part = 0; part < QUADS_FOR(degree); ++part) {
       const Quad entries = *entries_of(group, segment, row, part);
       FOR_EACH_EDGE(i, WORDS_PER_QUAD) {
-        const Word posterior = AT(POSTERIORS, reach(d, entries.at[i], lane));
+        const Word posterior = AT(POSTERIORS, reach(d, word_of_quad(entries, i), lane));
         if (part * WORDS_PER_QUAD + i < degree) verdict = word_min_sign(verdict, posterior);
       }
     }

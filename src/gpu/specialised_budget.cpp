@@ -14,7 +14,7 @@ constexpr std::size_t fixed_registers = 12;
 /// Loads from global memory that are under way.
 constexpr std::size_t registers_in_flight = 10;
 /// A call has its return address, and arguments in fixed places.
-constexpr std::size_t registers_for_calls = 8;
+constexpr std::size_t registers_for_calls = 10;
 /// For each so many instructions, one more layer in turn is called. The rest then fits the 128 kB
 /// instruction cache, outside which an iteration stalls a third of the time.
 constexpr std::size_t inlined_instructions = 5300;
