@@ -145,6 +145,19 @@ TEST_P(MachineCode, BothDecodersCompileWithoutSpills) {
   }
 }
 
+// If the compiler gives up on the decoder's arrays, they take over 10 kB and run six times slower.
+TEST_P(MachineCode, ALongCodeStaysInRegisters) {
+  if (!is_nvidia()) GTEST_SKIP() << "the case is planned for an H100";
+  const gpu::Limits limits{.name = GetParam(),
+                           .nvidia_architecture = 90,
+                           .threads_per_block = 1024,
+                           .shared_bytes_per_block = 227 << 10,
+                           .shared_bytes_per_unit = 228 << 10};
+  const Plan plan = make_plan(Code::named("dvbs2:64800:8/9"), {.early_stop = false});
+  disassemble(gpu::design_specialised_decoder({limits, plan}, false)->program);
+  EXPECT_TRUE(run("cuobjdump -res-usage input | grep -E 'STACK:[0-9]{1,3} '"));
+}
+
 INSTANTIATE_TEST_SUITE_P(, MachineCode, testing::Values("sm_90", "gfx1030"),
                          [](const auto& target) { return target.param; });
 
