@@ -12,5 +12,5 @@ use_gnuradio_module
 
 grcc --output . "$SOURCE/gnuradio/examples/loopback.grc"
 /usr/bin/python3 loopback.py
-[[ $(wc -c <decoded.bits) == $((972 * 101)) ]]
+[[ $(wc -c <decoded.bits) == $((972 * 102)) ]]
 cmp sent.bits decoded.bits
