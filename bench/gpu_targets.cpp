@@ -123,7 +123,9 @@ std::vector<Target> gpu_targets(const std::string& backend, const std::string& m
   hopeless.options.early_stop = true;
   add("gpu/early-stop-cost", hopeless, [=](const Code& same, const Measurement& m) {
     const double without = Trial(same, scaled).measure().info_bits_per_s;
-    return Score{m, 100 * (without / m.info_bits_per_s - 1), "%", 15, true};
+    Score score{m, 100 * (without / m.info_bits_per_s - 1), "%", 15, true};
+    score.frames_should_fail = true;
+    return score;
   });
 
   Workload usual = fixed_workload(backend, clock);

@@ -72,10 +72,6 @@ std::vector<Target> chosen_targets(const SuiteSettings& settings) {
   return targets;
 }
 
-bool is_met(const Score& score) {
-  return score.lower_is_better ? score.value <= score.target : score.value >= score.target;
-}
-
 /// 0 for a device whose limit is not known.
 double share_of_limit(const Measurement& m) {
   return matches(m.device, {"H100", "H200"}) ? m.edge_updates_per_s / h100_limit : 0;

@@ -18,7 +18,15 @@ struct Score {
   /// Whose figure `baseline` is, or empty.
   std::string baseline_name = {};
   double baseline = 0;
+  bool frames_should_fail = false;
 };
+
+/// No speed counts if the decoder loses most of the frames that it should decode.
+inline bool is_met(const Score& score) {
+  const Measurement& m = score.measurement;
+  if (2 * m.frame_errors > m.frames && !score.frames_should_fail) return false;
+  return score.lower_is_better ? score.value <= score.target : score.value >= score.target;
+}
 
 struct Target {
   std::string name;

@@ -1,3 +1,4 @@
+#include "../../bench/targets.hpp"
 #include "programs/shell.hpp"
 
 namespace ldpc::test {
@@ -62,6 +63,19 @@ TEST_F(Bench, SweepAndSuiteTakeFilters) {
   expect_error("ldpc_bench suite nothing --backend cpu", "no row");
   expect_error("ldpc_bench decode ft8 --backend cpu --memory device", "needs a CUDA or OpenCL");
   expect_error("ldpc_bench decode ft8 --backend cpu --batch 1e12", "8 GiB");
+}
+
+TEST(BenchScore, IsMetOnlyIfTheFramesDecode) {
+  bench::Score score = {.measurement = {}, .value = 40, .target = 38};
+  score.measurement.frames = 100;
+  score.measurement.frame_errors = 1;
+  EXPECT_TRUE(is_met(score));
+  score.measurement.frame_errors = 100;
+  EXPECT_FALSE(is_met(score));
+  score.frames_should_fail = true;
+  EXPECT_TRUE(is_met(score));
+  score.lower_is_better = true;
+  EXPECT_FALSE(is_met(score));
 }
 
 }  // namespace
