@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <functional>
@@ -21,13 +22,16 @@ class ThreadPool {
 
  private:
   void serve(const std::stop_token& stop, std::size_t thread);
+  bool take_offer();
 
   std::function<void(std::size_t)> task_;
+  std::atomic<std::size_t> offers_ = 0;
+  /// Offers that are neither withdrawn nor done.
+  std::atomic<std::size_t> unfinished_ = 0;
+  /// Held by whoever wakes a thread, so that none falls asleep between its look and the signal.
   std::mutex mutex_;
   std::condition_variable_any offered_;
   std::condition_variable finished_;
-  std::size_t offers_ = 0;
-  std::size_t busy_ = 0;
   std::vector<std::jthread> helpers_;
 };
 
