@@ -1,3 +1,6 @@
+#include <deque>
+#include <numeric>
+
 #include "sim/workers.hpp"
 #include "targets.hpp"
 #include "yardstick.hpp"
@@ -40,6 +43,26 @@ Score against_own(const char* name, const Workload& workload, const Workload& ba
   return {m, m.info_bits_per_s / Trial(code, base).measure().info_bits_per_s, unit, target};
 }
 
+/// The baseline is what the machine allows: as many decoders at once, which share nothing.
+Score scaling(const char* name, const Workload& one_thread, int threads, double target) {
+  const Code code = Code::named(name);
+  const double alone = Trial(code, one_thread).measure().info_bits_per_s;
+  Workload workload = one_thread;
+  workload.clock.thread_time = false;
+
+  std::deque<Trial> separate;
+  for (int thread = 0; thread < threads; ++thread) separate.emplace_back(code, workload);
+  std::vector<double> rates(separate.size());
+  sim::share_jobs(rates.size(), rates.size(), [&](std::size_t /*worker*/, std::size_t job) {
+    rates[job] = separate[job].measure().info_bits_per_s;
+  });
+  const double baseline = std::reduce(rates.begin(), rates.end()) / alone;
+
+  workload.execution.threads = threads;
+  const Measurement m = Trial(code, workload).measure();
+  return {m, m.info_bits_per_s / alone, "x 1 thread", target, false, "separate", baseline};
+}
+
 }  // namespace
 
 std::vector<Target> cpu_targets(const std::string& backend, const Clock& clock) {
@@ -61,11 +84,8 @@ std::vector<Target> cpu_targets(const std::string& backend, const Clock& clock) 
 
   constexpr int many_threads = 16;
   if (thread_count(0) >= many_threads) {
-    Workload many = narrow;
-    many.execution.threads = many_threads;
-    many.clock.thread_time = false;
-    targets.push_back({"cpu/16-threads",
-                       [=] { return against_own("nr:bg1:z384", many, narrow, "x 1 thread", 12); }});
+    targets.push_back(
+        {"cpu/16-threads", [=] { return scaling("nr:bg1:z384", narrow, many_threads, 12); }});
   }
   return targets;
 }
