@@ -63,15 +63,16 @@ void print_line(const std::string& line) {
 }
 
 void print_heading() {
-  print_line(fmt::format("{:<22}{:>9}{:>10}{:>8}{:>11}{:>8}{:>7}{:>7}{:>6}{:>9}  {}", "code",
-                         "Gbit/s", "edges/s", "spread", "us a call", "frames", "errors", "iters",
-                         "dB", "ready ms", "decoder"));
+  print_line(fmt::format("{:<21} {:>9} {:>9} {:>7} {:>10} {:>7} {:>6} {:>6} {:>5} {:>8}  {}",
+                         "code", "Gbit/s", "edges/s", "spread", "us a call", "frames", "errors",
+                         "iters", "dB", "ready ms", "decoder"));
 }
 
 void print_measurement(const Measurement& measurement) {
   const Measurement& m = measurement;
   print_line(fmt::format(
-      "{:<22}{:>9.4g}{:>10.2e}{:>7.1f}%{:>11.1f}{:>8}{:>7}{:>7.2f}{:>6.1f}{:>9.1f}  {} {} {}",
+      "{:<21} {:>9.4g} {:>9.2e} {:>6.1f}% {:>10.1f} {:>7} {:>6} {:>6.2f} {:>5.1f} {:>8.1f}  {} {} "
+      "{}",
       m.code, m.info_bits_per_s / 1e9, m.edge_updates_per_s, 100 * m.timing.spread,
       1e6 * m.timing.median, m.frames, m.frame_errors, m.mean_iterations, m.ebn0_db,
       1e3 * m.ready_seconds, m.engine.backend, m.engine.kernel, name_of(m.engine.variant)));

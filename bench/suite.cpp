@@ -94,7 +94,7 @@ Record score_record(const std::string& name, const Score& score) {
 }
 
 constexpr std::string_view suite_columns =
-    "{:<31}{:>8} {:<13}{:>7} {:<7}{:<18}{:>6}{:>7}{:>14}  {}";
+    "{:<30} {:>8} {:<13} {:>6} {:<6} {:<18} {:>5} {:>6} {:>13}  {}";
 
 void print_score(const std::string& name, const Score& score) {
   const Measurement& m = score.measurement;

@@ -77,7 +77,7 @@ Record machine_counts(const gpu::Limits& limits, const Code& code, const Workloa
 
 void print_contender(const std::string& label, const Measurement& m, const Record& counts) {
   std::string line = fmt::format(
-      "{:<22}{:>9.4g}{:>7.1f}%{:>10.2e}  {:<20}", label, m.info_bits_per_s / 1e9,
+      "{:<22}{:>9.4g} {:>6.1f}%{:>10.2e}  {:<20}", label, m.info_bits_per_s / 1e9,
       100 * m.timing.spread, static_cast<double>(m.frame_errors) / static_cast<double>(m.frames),
       m.engine.kernel);
   for (const auto& [name, value] : counts) {
