@@ -49,3 +49,17 @@ def test_cupy_on_its_own_stream(code, messages, llrs):
         result = decoder.decode(cupy.asarray(-llrs) * cupy.float32(-1))
         assert np.array_equal(result.output.get(), messages)
         assert result.converged.all()
+
+
+@pytest.mark.parametrize("library", ["torch", "cupy"])
+@pytest.mark.parametrize("batch", [(), (0,), (3, 40)])
+def test_unpacked_bits_end_inside_a_byte(random, library, batch):
+    module = pytest.importorskip(library)
+    code = ldpc.Code("ft8")
+    messages = random.integers(0, 2, (*batch, code.k), np.uint8)
+    llrs = random.normal(4 - 8.0 * ldpc.Encoder(code).encode(messages), 1).astype(np.float32)
+    on_gpu = module.asarray(llrs, **({"device": "cuda"} if library == "torch" else {}))
+    output = ldpc.Decoder(code).decode(on_gpu).output
+    assert output.dtype == module.uint8
+    assert tuple(output.shape) == messages.shape
+    assert output.tolist() == messages.tolist()
