@@ -16,6 +16,8 @@ namespace {
 /// Of global memory, unless one pack needs more.
 constexpr std::size_t most_words_per_unit = 1 << 20;
 
+static_assert(MESSAGE_TILE <= MAX_FRAMES_PER_BLOCK);
+
 /// What one or more plans ask of a kernel.
 struct Needs {
   std::size_t z = 1;
@@ -23,6 +25,8 @@ struct Needs {
   std::array<std::size_t, MAX_FRAMES_PER_BLOCK + 1> posterior_words = {};
   std::array<std::size_t, MAX_FRAMES_PER_BLOCK + 1> all_message_words = {};
   std::map<std::size_t, std::size_t> edges_by_degree = {};
+  /// Words of messages that an edge loads and stores in an iteration.
+  double message_traffic = 1;
   bool has_gaps = false;
   bool has_repeats = false;
   bool has_offset = false;
@@ -39,6 +43,8 @@ struct Needs {
       posterior_words[packs] =
           std::max(posterior_words[packs], stages.posterior_rows * own_z * packs);
     }
+    if (plan.arithmetic == Arithmetic::f32) message_traffic = 2;
+    if (plan.schedule == Schedule::flooding) message_traffic = 3;
     has_repeats = has_repeats || stages.posterior_rows > plan.graph().columns;
     has_offset = has_offset || plan.numbers.offset > 0;
     for (const Layer& layer : plan.graph().layers) {
@@ -55,6 +61,13 @@ struct Needs {
   [[nodiscard]] std::size_t words_in(bool shared, const TableShape& shape) const {
     return (shape.shared_posteriors == shared ? posterior_words[shape.packs] : 0) +
            (shape.shared_messages == shared ? all_message_words[shape.packs] : 0);
+  }
+
+  /// Of global memory, less the padding of the tiles, which takes no room in a cache.
+  [[nodiscard]] std::size_t touched_words(const TableShape& shape) const {
+    TableShape whole_tiles = shape;
+    whole_tiles.packs = MESSAGE_TILE;
+    return words_in(false, whole_tiles) / MESSAGE_TILE * shape.packs;
   }
 
   /// The degrees with the most edges, as far as registers and the compiler's time allow.
@@ -106,10 +119,11 @@ double table_iteration_time(const std::map<StageSize, std::size_t>& stages, cons
   // Rows that share a warp meet in the same banks by chance.
   const double conflicts = std::max(0.5 * std::log2(32.0 / static_cast<double>(width)), 0.0);
   const bool misses_cache =
-      needs.words_in(false, shape) * shape.blocks_per_unit > cached_words_per_unit;
+      needs.touched_words(shape) * shape.blocks_per_unit > cached_words_per_unit;
   const double per_global_word = misses_cache ? 12 : 2;
   const double per_edge =
-      4 + 2 * conflicts + (shape.shared_messages ? 0 : per_global_word / 2) +
+      4 + 2 * conflicts +
+      (shape.shared_messages ? 0 : per_global_word * needs.message_traffic / 2) +
       (shape.shared_posteriors ? 0 : (2 + per_global_word) * (1 + 2 * conflicts));
   const double per_pass =
       450 + (shape.shared_messages ? 0 : 300) + (shape.shared_posteriors ? 0 : 400);

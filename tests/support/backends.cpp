@@ -1,6 +1,7 @@
 #include "support/backends.hpp"
 
 #include <dlfcn.h>
+#include <pthread.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -10,6 +11,19 @@
 #include "opencl/opencl.hpp"
 
 namespace ldpc::test {
+namespace {
+
+/// PoCL keeps the registers of a whole block on one thread's stack. The specialised kernels that
+/// tests force on it need more than the usual 8 MB.
+void enlarge_thread_stacks() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, std::size_t{128} << 20);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+}
+
+}  // namespace
 
 void use_emulator() {
   // A library that is loaded already answers to its bare name.
@@ -30,6 +44,7 @@ std::vector<TestBackend> gpu_backends() {
   std::vector<TestBackend> all = {{"cuda:0", has_real_cuda() ? "cuda" : "cuda_emulated"}};
   // PoCL would compile each kernel twice.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+  enlarge_thread_stacks();
   try {
     opencl::list_devices();
     all.push_back({"opencl:0", "opencl"});
@@ -37,6 +52,16 @@ std::vector<TestBackend> gpu_backends() {
     all.push_back({"", "opencl"});
   }
   return all;
+}
+
+gpu::Limits h100_limits() {
+  return {.name = "H100",
+          .nvidia_architecture = 90,
+          .units = 132,
+          .threads_per_block = 1024,
+          .shared_bytes_per_block = 227 << 10,
+          .shared_bytes_per_unit = 228 << 10,
+          .largest_buffer = 1 << 30};
 }
 
 }  // namespace ldpc::test

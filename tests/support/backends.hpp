@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "gpu/runtime.hpp"
+
 namespace ldpc::test {
 
 /// From now on this process's "cuda" back end is the emulator of tests/emulator, whose kernels run
@@ -21,5 +23,8 @@ struct TestBackend {
 
 /// CUDA, real or emulated, then the first OpenCL device.
 std::vector<TestBackend> gpu_backends();
+
+/// For planning a kernel where there is no such device.
+gpu::Limits h100_limits();
 
 }  // namespace ldpc::test
