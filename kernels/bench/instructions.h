@@ -4,12 +4,6 @@
 
 #if HAS_PTX
 #include "ptx.h"
-
-INLINE u32 permute_bytes(u32 a, u32 b) {
-  u32 result;
-  asm("prmt.b32 %0, %1, %2, 0x2541;" : "=r"(result) : "r"(a), "r"(b));
-  return result;
-}
 #endif
 
 // The value of an assignment to volatile memory would be loaded again.
@@ -26,7 +20,7 @@ INLINE u32 store(volatile SHARED u32* place, u32 value) {
 #define HALF_MIN_MAX (odd ? half2_min(x, y) : half2_max(x, y))
 #define HALF_MIN_XOR_SIGN half2_min_xor_sign(x, y)
 #define HALF_FMA half2_fma(x, y, z)
-#define PERMUTE permute_bytes(x, y)
+#define PERMUTE permute_bytes(x, y, 0x2541)
 #define COMPARE_AND_BALLOT warp_ballot(x != y)
 #define SHARED_LOAD (*(volatile SHARED u32*)((SHARED u8*)memory + x))
 #define SHARED_STORE store((volatile SHARED u32*)memory + THREAD_INDEX, x)

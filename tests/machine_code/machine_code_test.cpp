@@ -14,6 +14,7 @@
 #include "gpu/table_design.hpp"
 #include "gpu/words.hpp"
 #include "ldpc/error.hpp"
+#include "support/backends.hpp"
 
 namespace ldpc {
 namespace {
@@ -70,6 +71,13 @@ class MachineCode : public testing::TestWithParam<std::string> {
         device_libraries_ + ") input";
     ASSERT_TRUE(run((is_nvidia() ? "cuobjdump -sass input" : amd) + " >listing"));
     ASSERT_TRUE(run("grep -E 'EXIT|s_endpgm' listing"));
+  }
+
+  [[nodiscard]] bool is_opencl_for_nvidia(const gpu::Program& program) const {
+    std::ofstream(folder_ / "input") << program.source;
+    return run(
+        "clang-15 -x cl -cl-std=CL1.2 -target nvptx64 -w -fsyntax-only -D__OPENCL_VERSION__=120 "
+        "-Dasm=__asm__ input");
   }
 
   void disassemble_check(int rule, int variant, int best, bool replaces,
@@ -148,14 +156,23 @@ TEST_P(MachineCode, BothDecodersCompileWithoutSpills) {
 // If the compiler gives up on the decoder's arrays, they take over 10 kB and run six times slower.
 TEST_P(MachineCode, ALongCodeStaysInRegisters) {
   if (!is_nvidia()) GTEST_SKIP() << "the case is planned for an H100";
-  const gpu::Limits limits{.name = GetParam(),
-                           .nvidia_architecture = 90,
-                           .threads_per_block = 1024,
-                           .shared_bytes_per_block = 227 << 10,
-                           .shared_bytes_per_unit = 228 << 10};
   const Plan plan = make_plan(Code::named("dvbs2:64800:8/9"), {.early_stop = false});
-  disassemble(gpu::design_specialised_decoder({limits, plan}, false)->program);
+  disassemble(gpu::design_specialised_decoder({test::h100_limits(), plan}, false)->program);
   EXPECT_TRUE(run("cuobjdump -res-usage input | grep -E 'STACK:[0-9]{1,3} '"));
+}
+
+// Without a GPU, nothing else compiles the code under HAS_PTX as C.
+TEST_P(MachineCode, PtxKernelsAreOpenClToo) {
+  if (!is_nvidia() || !run("command -v clang-15")) GTEST_SKIP() << "needs sm_90 and clang-15";
+  const gpu::Limits limits = test::h100_limits();
+  const Plan plan = make_plan(Code::named("nr:bg1:z384"), {});
+  const std::string definitions =
+      gpu::define("HAS_PTX", 1) + gpu::define("BRANCHLESS", 1) + "#define STEP PERMUTE\n" +
+      gpu::define("CHAINS", 1) + gpu::define("STEPS_PER_ROUND", 1) + gpu::define("MOST_THREADS", 1);
+  EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_specialised_decoder({limits, plan}, true)->program));
+  EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_table_decoder({limits, plan}).program));
+  EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("select_failed.h", definitions)));
+  EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("bench/instructions.h", definitions)));
 }
 
 INSTANTIATE_TEST_SUITE_P(, MachineCode, testing::Values("sm_90", "gfx1030"),
