@@ -44,7 +44,8 @@ KernelChoice choose_kernel(const Device& device, const Request& request, std::si
         request, required(design_specialised_decoder(request, knows_status), "specialised"),
         knows_status);
   }
-  // OpenCL compilers for CPUs take minutes over a kernel with many barriers.
+  // OpenCL compilers for CPUs take minutes over a kernel with many barriers, and PoCL may then
+  // overflow its stack or compile it wrongly (docs/gpu.md).
   if (kind != KernelKind::automatic || !request.limits.is_gpu) {
     return {design_table_decoder(request)};
   }
