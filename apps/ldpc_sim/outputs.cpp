@@ -121,7 +121,8 @@ void Outputs::write_failures(const sim::Transmitter& transmitter) {
     for (const std::uint64_t frame : point.failed_frames) {
       if (failed_llrs_) {
         transmitter.transmit(channel, frame, 1, llrs.data());
-        failed_llrs_->write(llrs.data(), llrs.size() * sizeof(float));
+        const LlrSpan given = transmitter.delivered(llrs);
+        failed_llrs_->write(given.data(), given.size() * bytes_per_llr(given.format()));
       }
       if (failed_messages_) {
         const std::vector<std::uint8_t> message = transmitter.message(channel, frame);

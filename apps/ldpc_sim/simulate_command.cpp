@@ -105,6 +105,13 @@ void define_simulate(Command command) {
   sim::LinkSettings& link = settings.simulation.link;
   command.option("--channel", link.channel, "The channel (default: awgn)");
   command.option("--modulation", link.modulation, "The constellation (default: bpsk)");
+  command.option("--interleaver", link.interleaver,
+                 "The order of the bits in the symbols; nr is 5G's (default: auto)");
+  command.option("--fading-blocks", link.fading_blocks,
+                 "Rayleigh fades in a frame (default: 0, one for each symbol)");
+  command.option("--llr-format", link.llr_format, "What the decoder gets (default: f32)")
+      .value_name("f32|i8");
+  command.option("--llr-scale", link.llr_scale, "Multiplies the true LLRs first (default: 1)");
   command.option("--seed", link.seed, "Decides the codewords and the noise (default: 1)");
 
   sim::Limits& limits = settings.simulation.limits;
@@ -135,7 +142,7 @@ void define_simulate(Command command) {
   add_path("--plot", settings.paths.plot, "Draw the curve as .svg or .png, with gnuplot");
   add_path("--resume", settings.paths.checkpoint, "Keep a checkpoint here, and continue from it");
   add_path("--save-failures", settings.paths.failed_llrs,
-           "Write the failed frames' float LLRs, which ldpc decode reads");
+           "Write the failed frames' LLRs, which ldpc decode reads");
   add_path("--save-messages", settings.paths.failed_messages,
            "Write those frames' packed messages");
   command.option("--keep-failures", settings.simulation.kept_failures,

@@ -19,7 +19,7 @@ enum {
   group_square_symbol
 };
 
-enum { binary_group_bits = 4, most_group_bits = 8 };
+enum { binary_group_bits = 4, most_group_bits = 10 };
 
 // One point of a curve.
 typedef struct {
@@ -31,6 +31,10 @@ typedef struct {
   // The mean LLR of a 0 and its deviation; for symbols, 1 / variance and the noise's deviation.
   float gain, deviation;
   u32 fading;
+  // The share of a fading block that one symbol is, or 0 to fade each by itself.
+  float blocks_per_symbol;
+  // Multiplies the true LLRs.
+  float llr_scale;
 } ChannelPoint;
 
 INLINE Words draw(ChannelPoint point, u64 frame, u32 group) {
@@ -53,6 +57,20 @@ INLINE PoolRows pool_rows(ChannelPoint point, u64 frame, u32 length) {
 
 INLINE u32 pool_sum(GLOBAL const u8* pool, PoolRows rows, u64 index) {
   return (pool + rows.first)[index] ^ (pool + rows.second)[index] ^ (pool + rows.third)[index];
+}
+
+// A row of labels has a byte for each of its groups, and then a second for the bits past eight.
+INLINE u32 label_row_length(u32 groups, u32 bits) { return bits > 8 ? 2 * groups : groups; }
+
+INLINE u32 label_of(GLOBAL const u8* labels, PoolRows rows, u32 groups, u32 bits, u64 group) {
+  const u32 low = pool_sum(labels, rows, group);
+  return bits > 8 ? low | pool_sum(labels, rows, groups + group) << 8 : low;
+}
+
+// An LLR as a receiver of bytes has it. Adding 1.5 * 2^23 rounds to an integer.
+INLINE float rounded_to_byte(float llr) {
+  const float limited = llr < -127.0f ? -127.0f : llr > 127.0f ? 127.0f : llr;
+  return limited + 12582912.0f - 12582912.0f;
 }
 
 INLINE float binary_llr(ChannelPoint point, u32 kind, u32 sign, u32 random, float noise) {
@@ -94,6 +112,14 @@ INLINE void demap(GLOBAL const Candidate* candidates, u32 bits, float x, float y
   UNROLL for (u32 bit = 0; bit < bits; ++bit) {
     llrs[bit * stride] = least[2 * bit + 1] - least[2 * bit];
   }
+}
+
+// A symbol's random words, with the two that make its fade replaced by its block's.
+INLINE Words with_block_fade(ChannelPoint point, u64 frame, u32 symbol, Words random) {
+  const u32 block = (u32)(int)(((float)(int)symbol + 0.5f) * point.blocks_per_symbol);
+  const Words shared = draw(point, frame, 0x80000000u + block);
+  const Words mixed = {random.a, random.b, shared.c, shared.d};
+  return mixed;
 }
 
 // `candidates` holds the points by label; for a square symbol, the levels of one axis follow.

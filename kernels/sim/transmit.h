@@ -15,21 +15,23 @@
 INLINE void make_frame(ChannelPoint point, u64 frame, GLOBAL const u8* labels,
                        GLOBAL const Candidate* candidates, GLOBAL const u32* positions,
                        FRAME_MEMORY float* output) {
-  const PoolRows rows = pool_rows(point, frame, GROUPS);
+  const PoolRows rows = pool_rows(point, frame, label_row_length(GROUPS, GROUP_BITS));
   for (u32 group = THREAD_INDEX; group < GROUPS; group += THREAD_COUNT) {
-    const u32 label = pool_sum(labels, rows, group);
-    const Words random = draw(point, frame, group);
+    const u32 label = label_of(labels, rows, GROUPS, GROUP_BITS, group);
+    Words random = draw(point, frame, group);
     float llrs[most_group_bits];
     if (GROUP_KIND < group_symbol) {
       binary_llrs(point, GROUP_KIND, random, label, llrs);
     } else {
+      if (point.blocks_per_symbol != 0) random = with_block_fade(point, frame, group, random);
       symbol_llrs(point, GROUP_KIND, GROUP_BITS, candidates, random, candidates[label].x,
                   candidates[label].y, llrs);
     }
     UNROLL for (u32 bit = 0; bit < GROUP_BITS; ++bit) {
       const u32 index = group + bit * GROUPS;
       const u32 position = GROUP_KIND < group_symbol ? index : positions[index];
-      if (GROUPS * GROUP_BITS == SENT || position < SENT) output[position] = llrs[bit];
+      if (GROUPS * GROUP_BITS == SENT || position < SENT)
+        output[position] = llrs[bit] * point.llr_scale;
     }
   }
 }

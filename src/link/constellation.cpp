@@ -156,19 +156,22 @@ std::vector<std::complex<float>> constellation(Modulation modulation, const Code
   return scaled;
 }
 
-std::vector<std::uint32_t> interleaver(Modulation modulation, const Code& code) {
-  std::vector<std::uint32_t> order(code.sent());
+std::vector<std::uint32_t> column_interleaver(std::size_t bits, std::size_t columns) {
+  std::vector<std::uint32_t> order(bits);
   std::iota(order.begin(), order.end(), 0U);
-  if (modulation < Modulation::psk8 || modulation > Modulation::apsk32) return order;
+  const std::size_t rows = bits / columns;
+  for (std::size_t at = 0; at < rows * columns; ++at) {
+    order[at] = static_cast<std::uint32_t>(at % columns * rows + at / columns);
+  }
+  return order;
+}
 
-  const std::size_t columns = bits_per_symbol(modulation);
-  const std::size_t rows = order.size() / columns;
-  const bool reversed = modulation == Modulation::psk8 && has_rate_of(code, {modulation, 3, 5});
-  for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t bit = 0; bit < columns; ++bit) {
-      const std::size_t column = reversed ? columns - 1 - bit : bit;
-      order[row * columns + bit] = static_cast<std::uint32_t>(column * rows + row);
-    }
+std::vector<std::uint32_t> interleaver(Modulation modulation, const Code& code) {
+  const bool interleaves = modulation >= Modulation::psk8 && modulation <= Modulation::apsk32;
+  std::vector<std::uint32_t> order =
+      column_interleaver(code.sent(), interleaves ? bits_per_symbol(modulation) : 1);
+  if (modulation == Modulation::psk8 && has_rate_of(code, {modulation, 3, 5})) {
+    for (std::size_t at = 0; at + 2 < order.size(); at += 3) std::swap(order[at], order[at + 2]);
   }
   return order;
 }

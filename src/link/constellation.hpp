@@ -11,15 +11,15 @@
 
 namespace ldpc::link {
 
-enum class Modulation { bpsk, qpsk, psk8, apsk16, apsk32, qam16, qam64, qam256 };
+enum class Modulation { bpsk, qpsk, psk8, apsk16, apsk32, qam16, qam64, qam256, qam1024 };
 
 /// As in plan/names.hpp, whose `name_of` finds it.
-constexpr std::array<std::string_view, 8> names_of(Modulation /*any*/) {
-  return {"bpsk", "qpsk", "8psk", "16apsk", "32apsk", "16qam", "64qam", "256qam"};
+constexpr std::array<std::string_view, 9> names_of(Modulation /*any*/) {
+  return {"bpsk", "qpsk", "8psk", "16apsk", "32apsk", "16qam", "64qam", "256qam", "1024qam"};
 }
 
 constexpr std::size_t bits_per_symbol(Modulation modulation) {
-  constexpr std::array<std::size_t, 8> bits = {1, 2, 3, 4, 5, 4, 6, 8};
+  constexpr std::array<std::size_t, 9> bits = {1, 2, 3, 4, 5, 4, 6, 8, 10};
   return bits.at(static_cast<std::size_t>(modulation));
 }
 
@@ -35,6 +35,10 @@ std::vector<std::complex<float>> constellation(Modulation modulation, const Code
 /// `code.sent()` bits. 8PSK and APSK use DVB-S2's interleaver; the rest keep the frame's order.
 /// Bits that fill no whole symbol stay at the end.
 std::vector<std::uint32_t> interleaver(Modulation modulation, const Code& code);
+
+/// The same for a block interleaver that gives each bit of a label its own run of the frame, as
+/// 5G's does. One column keeps the frame's order.
+std::vector<std::uint32_t> column_interleaver(std::size_t bits, std::size_t columns);
 
 /// Whether the code is one of DVB-S2's, and the standard sends it with this modulation.
 bool is_dvbs2_mode(Modulation modulation, const Code& code);

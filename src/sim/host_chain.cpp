@@ -47,7 +47,10 @@ class HostChain final : public Chain {
       const std::size_t start = job * job_frames_;
       const std::size_t count = std::min(job_frames_, frames - start);
       transmitter_->transmit(point, first_frame + start, count, worker.llrs.data());
-      worker.engine->decode({.llrs = worker.llrs.data(),
+      const LlrSpan llrs =
+          transmitter_->delivered({worker.llrs.data(), count * transmitter_->layout().sent});
+      worker.engine->decode({.format = llrs.format(),
+                             .llrs = llrs.data(),
                              .frames = count,
                              .output = worker.decoded.data(),
                              .status = &status_[start]});

@@ -5,18 +5,25 @@
 #include <cstdint>
 #include <string_view>
 
+#include "ldpc/llr.hpp"
 #include "link/constellation.hpp"
 
 namespace ldpc::sim {
 
-/// `rayleigh` fades each symbol by itself, and the receiver knows the fade.
+/// The receiver knows the fade of `rayleigh`.
 enum class Channel { awgn, rayleigh, bsc, bec };
+
+/// `automatic` is DVB-S2's with its 8PSK and APSK, and otherwise none. `nr` is 5G's.
+enum class Interleaver { automatic, none, nr };
 
 /// What the value of a point is. `bsc` and `bec` take `p`; the others take either ratio.
 enum class Axis { ebn0_db, esn0_db, p };
 
 constexpr std::array<std::string_view, 4> names_of(Channel /*any*/) {
   return {"awgn", "rayleigh", "bsc", "bec"};
+}
+constexpr std::array<std::string_view, 3> names_of(Interleaver /*any*/) {
+  return {"auto", "none", "nr"};
 }
 constexpr std::array<std::string_view, 3> names_of(Axis /*any*/) {
   return {"ebn0_db", "esn0_db", "p"};
@@ -28,6 +35,12 @@ struct LinkSettings {
   link::Modulation modulation = link::Modulation::bpsk;
   Axis axis = Axis::ebn0_db;
   std::uint64_t seed = 1;
+  Interleaver interleaver = Interleaver::automatic;
+  /// The runs of a frame's symbols that share a fade, or 0 to fade each symbol by itself.
+  std::uint32_t fading_blocks = 0;
+  /// The decoder gets the true LLRs times `llr_scale`, as floats or rounded to bytes.
+  LlrFormat llr_format = LlrFormat::f32;
+  float llr_scale = 1;
 };
 
 /// A point ends at the first of these that it reaches. 0 means no such limit.

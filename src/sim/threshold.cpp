@@ -11,29 +11,40 @@
 
 namespace ldpc::sim {
 
+std::optional<double> climb_to_rate(const std::function<double(double)>& rate_at, double wanted,
+                                    const Climb& climb) {
+  double last_db = climb.lowest_db;
+  double last_rate = rate_at(last_db);
+  for (double step = climb.step_db; last_db < climb.highest_db;) {
+    const double db = last_db + step;
+    const double rate = rate_at(db);
+    if (rate <= wanted) {
+      return std::lerp(last_db, db, std::log(last_rate / wanted) / std::log(last_rate / rate));
+    }
+    // In fading the rate falls slowly.
+    const bool is_falling = last_rate < 0.5;
+    if (is_falling && rate > last_rate / 2) step *= 2;
+    last_db = db;
+    last_rate = rate;
+  }
+  return std::nullopt;
+}
+
 double required_ebn0_db(const Plan& plan, const Execution& execution, double fer,
                         std::uint64_t errors) {
   const auto frames = static_cast<std::uint64_t>(static_cast<double>(errors) / fer);
   Simulation simulation(plan, execution, {.limits = {.min_errors = errors, .max_frames = frames}});
-  const double fine_step = waterfall_width_db(plan.code);
-  const double lowest = capacity_ebn0_db(plan.code) - 1;
-
-  // Points above the wanted rate are cheap, so the search climbs, and measures one point below it.
-  double last_value = lowest;
-  double last_fer = 1;
-  while (last_value < lowest + 21) {
-    Point point{.value = last_value + (last_fer == 1 ? 2 * fine_step : fine_step)};
+  const auto rate_at = [&](double ebn0_db) {
+    Point point{.value = ebn0_db};
     simulation.run(point);
-    const double found = std::max(static_cast<double>(point.counts.frame_errors), 0.5) /
-                         static_cast<double>(point.counts.frames);
-    if (found <= fer) {
-      return std::lerp(last_value, point.value,
-                       std::log(last_fer / fer) / std::log(last_fer / found));
-    }
-    last_value = point.value;
-    last_fer = found;
-  }
-  throw InputError(fmt::format("the frame error rate does not fall to {}", fer));
+    return std::max(static_cast<double>(point.counts.frame_errors), 0.5) /
+           static_cast<double>(point.counts.frames);
+  };
+  const double capacity = capacity_ebn0_db(plan.code);
+  const auto found =
+      climb_to_rate(rate_at, fer, {capacity - 0.5, capacity + 20, waterfall_width_db(plan.code)});
+  if (!found) throw InputError(fmt::format("the frame error rate does not fall to {}", fer));
+  return *found;
 }
 
 double waterfall_width_db(const Code& code) {

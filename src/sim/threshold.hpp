@@ -1,11 +1,24 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "plan/plan.hpp"
 
 namespace ldpc::sim {
+
+struct Climb {
+  double lowest_db = 0;
+  double highest_db = 0;
+  double step_db = 0;
+};
+
+/// The SNR at which an error rate, which is never 0, falls to `wanted`. Points above that rate are
+/// cheap, so the search climbs, and interpolates once it has measured one below.
+std::optional<double> climb_to_rate(const std::function<double(double)>& rate_at, double wanted,
+                                    const Climb& climb);
 
 /// The Eb/N0 in dB at which BPSK over AWGN gives this frame error rate, interpolated between points
 /// of `errors` errors each. Throws InputError if no Eb/N0 within 20 dB of capacity does.

@@ -27,6 +27,7 @@ ChannelPoint seeded(std::uint64_t seed, std::uint32_t stream) {
   point.seed_low = static_cast<std::uint32_t>(seed);
   point.seed_high = static_cast<std::uint32_t>(seed >> 32);
   point.stream = stream;
+  point.llr_scale = 1;
   return point;
 }
 
@@ -44,7 +45,7 @@ std::vector<std::uint8_t> pool_messages(const Code& code, std::uint64_t seed) {
   return messages;
 }
 
-std::uint32_t kind_of(const LinkSettings& link) {
+void check_link(const LinkSettings& link) {
   const bool binary_channel = link.channel == Channel::bsc || link.channel == Channel::bec;
   if (binary_channel != (link.axis == Axis::p)) {
     throw InputError(fmt::format("the points of channel {} are {}", name_of(link.channel),
@@ -53,6 +54,17 @@ std::uint32_t kind_of(const LinkSettings& link) {
   if (binary_channel && link.modulation != link::Modulation::bpsk) {
     throw InputError(fmt::format("channel {} takes no modulation", name_of(link.channel)));
   }
+  if (link.fading_blocks != 0 && link.channel != Channel::rayleigh) {
+    throw InputError("fading blocks need the channel rayleigh");
+  }
+  if (link.llr_format == LlrFormat::f16) throw InputError("a simulation's LLRs are f32 or i8");
+  if (!(link.llr_scale >= 1e-20F && link.llr_scale <= 1e20F)) {
+    throw InputError(
+        fmt::format("the LLR scale must be from 1e-20 to 1e20, not {}", link.llr_scale));
+  }
+}
+
+std::uint32_t kind_of(const LinkSettings& link) {
   if (link.channel == Channel::bsc) return kernel::group_flipped;
   if (link.channel == Channel::bec) return kernel::group_erased;
   if (link.modulation >= link::Modulation::qam16) return kernel::group_square_symbol;
@@ -61,8 +73,14 @@ std::uint32_t kind_of(const LinkSettings& link) {
   return apart ? kernel::group_gaussian : kernel::group_symbol;
 }
 
-void place_symbols(GroupLayout& layout, const Code& code, link::Modulation modulation) {
-  const std::vector<std::uint32_t> order = link::interleaver(modulation, code);
+std::vector<std::uint32_t> bit_order(const Code& code, const LinkSettings& link) {
+  if (link.interleaver == Interleaver::automatic) return link::interleaver(link.modulation, code);
+  return link::column_interleaver(
+      code.sent(), link.interleaver == Interleaver::nr ? bits_per_symbol(link.modulation) : 1);
+}
+
+void place_symbols(GroupLayout& layout, const Code& code, const LinkSettings& link) {
+  const std::vector<std::uint32_t> order = bit_order(code, link);
   std::ranges::fill(layout.positions, layout.sent);
   for (std::size_t bit = 0; bit < order.size(); ++bit) {
     layout.positions[bit % layout.bits * layout.groups + bit / layout.bits] = order[bit];
@@ -71,12 +89,12 @@ void place_symbols(GroupLayout& layout, const Code& code, link::Modulation modul
   const auto add = [&](float x, float y) {
     layout.candidates.push_back({x, y, 0.5F * (x * x + y * y)});
   };
-  const auto points = link::constellation(modulation, code);
+  const auto points = link::constellation(link.modulation, code);
   for (const auto& point : points) add(point.real(), point.imag());
   if (layout.kind != kernel::group_square_symbol) return;
   // In ascending order, the labels with no real bit set run through one axis's levels.
   for (std::size_t label = 0; label < points.size(); ++label) {
-    if ((label & 0xaa) == 0) add(points[label].imag(), 0);
+    if ((label & 0x2aa) == 0) add(points[label].imag(), 0);
   }
 }
 
@@ -88,12 +106,17 @@ GroupLayout make_layout(const Code& code, const LinkSettings& link,
   layout.groups = (layout.sent + layout.bits - 1) / layout.bits;
   layout.positions.resize(std::size_t{layout.groups} * layout.bits);
   std::iota(layout.positions.begin(), layout.positions.end(), 0U);
-  if (symbols) place_symbols(layout, code, link.modulation);
+  if (symbols) place_symbols(layout, code, link);
+  if (link.fading_blocks > layout.groups) {
+    throw InputError(fmt::format("a frame of {} symbols cannot have {} fading blocks",
+                                 layout.groups, link.fading_blocks));
+  }
 
   const std::size_t sent_bytes = packed_size(layout.sent);
   std::vector<std::uint8_t> sent(pool_size * sent_bytes);
   Encoder(code).encode(messages, sent);
-  layout.labels.resize(std::size_t{pool_size} * layout.groups);
+  const std::size_t row_length = kernel::label_row_length(layout.groups, layout.bits);
+  layout.labels.resize(pool_size * row_length);
   for (std::size_t row = 0; row < pool_size; ++row) {
     const std::uint8_t* word = &sent[row * sent_bytes];
     for (std::size_t group = 0; group < layout.groups; ++group) {
@@ -102,7 +125,9 @@ GroupLayout make_layout(const Code& code, const LinkSettings& link,
         const std::uint32_t at = layout.positions[bit * layout.groups + group];
         label = 2 * label + (at < layout.sent ? (word[at / 8] >> (7 - at % 8)) & 1 : 0);
       }
-      layout.labels[row * layout.groups + group] = static_cast<std::uint8_t>(label);
+      for (std::size_t byte = group; byte < row_length; byte += layout.groups, label >>= 8) {
+        layout.labels[row * row_length + byte] = static_cast<std::uint8_t>(label);
+      }
     }
   }
   return layout;
@@ -131,6 +156,7 @@ Transmitter::Transmitter(const Code& code, const LinkSettings& link)
       rate_(rate_of(code)),
       message_bytes_(static_cast<std::uint32_t>(packed_size(code.k()))) {
   if (code.k() == 0) throw InputError("the code has no message bits to send");
+  check_link(link);
   messages_ = pool_messages(code, link.seed);
   layout_ = make_layout(code, link, messages_);
 }
@@ -139,6 +165,7 @@ ChannelPoint Transmitter::channel_point(double value) const {
   check_value(link_.axis, value);
   // Keyed by value, a point is the same alone as in any sweep. Adding 0 turns -0 into 0.
   ChannelPoint point = seeded(link_.seed, kernel::float_bits(static_cast<float>(value) + 0.0F));
+  point.llr_scale = link_.llr_scale;
   if (link_.axis == Axis::p) {
     point.threshold = static_cast<std::uint32_t>(std::llround(value * 0x1p31));
     point.gain = link_.channel == Channel::bec ? std::numeric_limits<float>::infinity()
@@ -154,6 +181,8 @@ ChannelPoint Transmitter::channel_point(double value) const {
     point.gain = static_cast<float>(2 * esn0);
     point.deviation = static_cast<float>(std::sqrt(0.5 / esn0));
     point.fading = link_.channel == Channel::rayleigh ? 1 : 0;
+    point.blocks_per_symbol =
+        static_cast<float>(link_.fading_blocks) / static_cast<float>(layout_.groups);
   }
   return point;
 }
@@ -163,6 +192,15 @@ void Transmitter::transmit(const ChannelPoint& point, std::uint64_t first_frame,
   for (std::size_t frame = 0; frame < frames; ++frame) {
     transmit_on_host(layout_, point, first_frame + frame, llrs + frame * layout_.sent);
   }
+}
+
+LlrSpan Transmitter::delivered(std::span<float> llrs) const {
+  if (link_.llr_format == LlrFormat::f32) return llrs;
+  auto* const bytes = reinterpret_cast<std::int8_t*>(llrs.data());
+  for (std::size_t i = 0; i < llrs.size(); ++i) {
+    bytes[i] = static_cast<std::int8_t>(kernel::rounded_to_byte(llrs[i]));
+  }
+  return {bytes, llrs.size()};
 }
 
 std::vector<std::uint8_t> Transmitter::message(const ChannelPoint& point,

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "ldpc/code.hpp"
@@ -39,6 +40,8 @@ class Transmitter {
   /// Writes `sent` LLRs for each frame.
   void transmit(const ChannelPoint& point, std::uint64_t first_frame, std::size_t frames,
                 float* llrs) const;
+  /// What the decoder gets of those: themselves, or bytes that take their place.
+  [[nodiscard]] LlrSpan delivered(std::span<float> llrs) const;
   /// The packed message that a frame carries.
   [[nodiscard]] std::vector<std::uint8_t> message(const ChannelPoint& point,
                                                   std::uint64_t frame) const;
@@ -46,6 +49,7 @@ class Transmitter {
                                          const std::uint8_t* decoded) const;
 
   [[nodiscard]] std::size_t message_bytes() const { return message_bytes_; }
+  [[nodiscard]] const LinkSettings& link() const { return link_; }
   [[nodiscard]] const GroupLayout& layout() const { return layout_; }
   /// The packed message of each row of the pool.
   [[nodiscard]] const std::vector<std::uint8_t>& messages() const { return messages_; }
