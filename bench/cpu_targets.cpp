@@ -70,6 +70,7 @@ std::vector<Target> cpu_targets(const std::string& backend, const Clock& clock) 
   wide.clock.thread_time = true;
   Workload narrow = wide;
   narrow.options.arithmetic = Arithmetic::i8;
+  narrow.options.llr_step = 0.5F;
 
   std::vector<Target> targets;
   for (const Peer& peer : peers) {

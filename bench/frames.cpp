@@ -14,11 +14,6 @@ namespace {
 /// A prime, so that repeats line up with no kernel's groups of frames.
 constexpr std::size_t distinct_frames = 251;
 
-float steps_per_unit(const Plan& plan, std::vector<float> llrs) {
-  if (plan.numbers.llr_step != 0) return 1 / plan.numbers.llr_step;
-  return static_cast<float>(plan.numbers.median_steps) / sim::median_magnitude(std::move(llrs));
-}
-
 std::int8_t to_steps(float llr) {
   return static_cast<std::int8_t>(
       std::copysign(std::clamp(std::abs(llr) + 0.5F, 1.0F, 127.0F), llr));
@@ -48,7 +43,7 @@ Frames make_frames(const Plan& plan, std::size_t batch, double ebn0_db, LlrForma
   const std::size_t sample_frames = 1 + 16384 / sent;
   std::vector<float> llrs(sample_frames * sent);
   transmitter.transmit(point, 0, sample_frames, llrs.data());
-  const float gain = steps_per_unit(plan, llrs);
+  const float gain = 1 / sim::typical_step(plan, llrs);
   llrs.resize(sent);
 
   Frames frames{std::min(batch, distinct_frames), {}, {}};

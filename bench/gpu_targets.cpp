@@ -129,7 +129,7 @@ std::vector<Target> gpu_targets(const std::string& backend, const std::string& m
   });
 
   Workload usual = fixed_workload(backend, clock);
-  usual.options.early_stop = true;
+  usual.options = {.iterations = 10};
   usual.status = true;
   usual.ebn0_db = 2;
   add("gpu/default-rule", usual, gigabits(50, cuphy_flagship));

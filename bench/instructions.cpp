@@ -124,14 +124,15 @@ class InstructionBench {
     return changed / static_cast<double>(grid.blocks * grid.threads);
   }
 
-  /// The retry's list of failed frames, with one frame in ten failing at random.
+  /// A list of failed frames, with one frame in ten failing at random.
   double compaction_rate(bool branchless) {
     constexpr std::uint32_t frames = 1 << 22;
     constexpr std::size_t threads = 128;
-    const auto kernel = device_->compile(
-        gpu::assemble("select_failed.h", gpu::define("HAS_PTX", gpu::has_ptx(device_->limits())) +
-                                             gpu::define("BRANCHLESS", branchless)),
-        "select_failed");
+    const auto kernel =
+        device_->compile(gpu::assemble("bench/select_failed.h",
+                                       gpu::define("HAS_PTX", gpu::has_ptx(device_->limits())) +
+                                           gpu::define("BRANCHLESS", branchless)),
+                         "select_failed");
     std::vector<FrameStatus> status(frames);
     std::minstd_rand random;
     for (FrameStatus& frame : status) frame.converged = random() % 10 != 0;

@@ -65,9 +65,12 @@ std::vector<Target> chosen_targets(const SuiteSettings& settings) {
   if (!opencl.empty()) add(opencl_targets(opencl, settings.clock));
   if (!cpu.empty()) add(cpu_targets(cpu, settings.clock));
   // These take a CPU minutes, so there they must be asked for.
-  const bool gain_named = std::ranges::any_of(
-      settings.filters, [](const std::string& filter) { return filter.starts_with("gain"); });
-  if (!gpu.empty() || gain_named) add(gain_targets(gpu.empty() ? cpu : gpu, settings.clock));
+  const auto is_named = [&](std::string_view group) {
+    return std::ranges::any_of(
+        settings.filters, [&](const std::string& filter) { return filter.starts_with(group); });
+  };
+  if (!gpu.empty() || is_named("gain")) add(gain_targets(gpu.empty() ? cpu : gpu, settings.clock));
+  if (is_named("channels")) add(channel_targets(cpu.empty() ? gpu : cpu));
   if (targets.empty()) throw InputError("no row that this machine can run matches the filter");
   return targets;
 }
@@ -94,13 +97,13 @@ Record score_record(const std::string& name, const Score& score) {
 }
 
 constexpr std::string_view suite_columns =
-    "{:<30} {:>8} {:<13} {:>6} {:<6} {:<18} {:>5} {:>6} {:>13}  {}";
+    "{:<{}} {:>8} {:<13} {:>6} {:<6} {:<18} {:>5} {:>6} {:>13}  {}";
 
-void print_score(const std::string& name, const Score& score) {
+void print_score(const std::string& name, std::size_t width, const Score& score) {
   const Measurement& m = score.measurement;
   const double share = share_of_limit(m);
   print_line(fmt::format(
-      suite_columns, name, fmt::format("{:.4g}", score.value), score.unit,
+      suite_columns, name, width, fmt::format("{:.4g}", score.value), score.unit,
       fmt::format("{:.3g}", score.target), is_met(score) ? "met" : "MISSED",
       score.baseline_name.empty() ? ""
                                   : fmt::format("{} {:.3g}", score.baseline_name, score.baseline),
@@ -114,15 +117,24 @@ void run_suite(const SuiteSettings& settings) {
   sim::share_jobs(thread_count(0), targets.size(), [&](std::size_t /*worker*/, std::size_t row) {
     if (targets[row].prepare) targets[row].prepare();
   });
+  const std::size_t width =
+      std::ranges::max(targets, {}, [](const Target& row) { return row.name.size(); }).name.size();
   if (!settings.json) {
-    print_line(fmt::format(suite_columns, "row", "measured", "", "target", "", "baseline", "limit",
-                           "spread", "frame errors", "decoder"));
+    print_line(fmt::format(suite_columns, "row", width, "measured", "", "target", "", "baseline",
+                           "limit", "spread", "frame errors", "decoder"));
   }
   std::vector<Record> records;
-  for (const Target& target : targets) {
-    const Score score = target.measure();
-    records.push_back(score_record(target.name, score));
-    if (!settings.json) print_score(target.name, score);
+  for (std::span<const Target> rest = targets; !rest.empty();) {
+    const std::size_t untimed = std::ranges::find(rest, true, &Target::is_timed) - rest.begin();
+    std::vector<Score> scores(std::clamp<std::size_t>(untimed, 1, 16 * thread_count(0)));
+    sim::share_jobs(thread_count(0), scores.size(), [&](std::size_t /*worker*/, std::size_t row) {
+      scores[row] = rest[row].measure();
+    });
+    for (std::size_t row = 0; row < scores.size(); ++row) {
+      records.push_back(score_record(rest[row].name, scores[row]));
+      if (!settings.json) print_score(rest[row].name, width, scores[row]);
+    }
+    rest = rest.subspan(scores.size());
   }
   if (settings.json) print_json(records);
 }
@@ -130,7 +142,7 @@ void run_suite(const SuiteSettings& settings) {
 }  // namespace
 
 Workload fixed_workload(const std::string& backend, const Clock& clock) {
-  return {.options = {.iterations = 10, .early_stop = false},
+  return {.options = {.iterations = 10, .early_stop = false, .llr_step = 0.25F},
           .execution = {.backend = backend},
           .status = false,
           .clock = clock};
@@ -140,8 +152,9 @@ void add_suite(app::Command program) {
   app::Command command =
       program.subcommand("suite", "Measure each target that this machine can run");
   auto& settings = command.state<SuiteSettings>();
-  command.arguments("FILTER", settings.filters,
-                    "Only the rows whose name holds one of these, such as gpu/, cpu/ or gain/");
+  command.arguments(
+      "FILTER", settings.filters,
+      "Only the rows whose name holds one of these, such as gpu/, cpu/, gain/ or channels/");
   command.option("--backend", settings.backend, "Only this back end's rows").value_name("NAME");
   command.option("--mackay", settings.mackay_file, "MacKay's (8000, 4000) matrix, for its row")
       .value_name("FILE");

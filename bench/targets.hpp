@@ -33,6 +33,8 @@ struct Target {
   std::function<Score()> measure;
   /// Builds the row's kernels ahead of time, so that many rows can do so at once. May be empty.
   std::function<void()> prepare = nullptr;
+  /// Rows that time nothing are measured side by side.
+  bool is_timed = true;
 };
 
 /// The targets are for an H100 SXM. `mackay_file` may be empty.
@@ -41,8 +43,9 @@ std::vector<Target> gpu_targets(const std::string& backend, const std::string& m
 std::vector<Target> opencl_targets(const std::string& backend, const Clock& clock);
 std::vector<Target> cpu_targets(const std::string& backend, const Clock& clock);
 std::vector<Target> gain_targets(const std::string& backend, const Clock& clock);
+std::vector<Target> channel_targets(const std::string& backend);
 
-/// 10 iterations, no early stop and no status.
+/// 10 iterations, no early stop and no status, on bytes that are already in steps.
 Workload fixed_workload(const std::string& backend, const Clock& clock);
 
 }  // namespace ldpc::bench

@@ -16,12 +16,12 @@
 
 // If the L1 cache has room for the input, PREFETCH_SINK is an unused row of shared memory.
 INLINE void prefetch_group(const Group* group, u32 index) {
-#if HAS_PTX && !MIXES_CODES
+#if HAS_PTX && !MIXES_CODES && !READS_CALLER_FRAMES
   const u32 first = index * GROUP_FRAMES;
   if (first + GROUP_FRAMES > group->job.frames || group->job.scratch_words > CROWDED_CACHE_WORDS)
     return;
   const u32 stride = group->job.input_stride;
-  const u64 start = (u64)(group->tickets ? first : group->job.first_frame + first) * stride;
+  const u64 start = (u64)(group->job.first_frame + first) * stride;
   // A load fills a quarter of a cache line, where a prefetch fills it all.
   const u32 step = (PREFETCH_SINK ? 32 : 128) / sizeof(Input);
   NO_UNROLL for (u32 at = THREAD_INDEX * step; at + 4 <= GROUP_FRAMES * stride;
@@ -35,15 +35,17 @@ INLINE void prefetch_group(const Group* group, u32 index) {
 #endif
 }
 
-// `frame_count`, if given, replaces the job's; `tickets` and `status` may be null too.
+// `listed`, if given, replaces the job's count of frames, and stands in for `tickets` if they are
+// null. `status` and `next_list` may be null too.
 FIXED_KERNEL(THREADS, BLOCKS_PER_UNIT)
 decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT llrs,
-       GLOBAL const Ticket* RESTRICT tickets, GLOBAL const u32* frame_count, GLOBAL u8* output,
-       GLOBAL u32* status, GLOBAL u32* counter,
+       GLOBAL const Ticket* tickets, GLOBAL const TicketList* listed, GLOBAL u8* output,
+       GLOBAL u32* status, GLOBAL TicketList* next_list, GLOBAL u32* counter,
        GLOBAL Word* scratch DYNAMIC_SHARED_PARAMETER(shared)) {
   DYNAMIC_SHARED(shared);
   await_turn();
-  if (frame_count) job.frames = *frame_count;
+  if (listed) job.frames = listed->count;
+  if (READS_CALLER_FRAMES) tickets = LISTED_TICKETS(listed);
   const u32 groups = (job.frames + GROUP_FRAMES - 1) / GROUP_FRAMES;
   Group group = {job,
                  table,
@@ -86,11 +88,13 @@ decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT l
     do {
       NO_UNROLL for (; iteration < stop; ++iteration) iterate(&decoder, &group, iteration == 0);
       const u32 failing =
-          KNOWS_STATUS ? find_failing(&decoder, &group, early_stop || status ? active : 0) : 0;
+          KNOWS_STATUS
+              ? find_failing(&decoder, &group, early_stop || status || next_list ? active : 0)
+              : 0;
       const u32 finished = iteration == job.iterations ? active : active & ~failing;
       ++stop;
       if (HAS_PTX && early_stop && finished == 0) continue;
-      write_results(&group, finished, failing, iteration, output, status);
+      write_results(&group, finished, failing, iteration, output, status, next_list);
       next_group = shared[NEXT_GROUP];
       BARRIER();
       active &= ~finished;

@@ -1,76 +1,92 @@
-// The median and the quantiser of docs/arithmetic.md.
+// The front end of docs/arithmetic.md, for a block that has one frame.
 #pragma once
 
-#include "dialect.h"
+#include "key_counts.h"
+#include "layout.h"
 
-#define MEDIAN_RUNS 64
-#define MEDIAN_RUN_LENGTH 16
-#define MEDIAN_SAMPLES (MEDIAN_RUNS * MEDIAN_RUN_LENGTH)
-// Four digits of a key, with sixteen counts each.
-#define MEDIAN_COUNTS 64
-#define IGNORED_KEY 0xffffu
+INLINE bool is_nan(float value) { return value != value; }
 
-INLINE bool is_zero_or_subnormal(float value) { return (float_bits(value) & 0x7f800000u) == 0; }
-INLINE bool is_nan(float value) { return (float_bits(value) & 0x7fffffffu) > 0x7f800000u; }
+#define CHUNKS (KEYS / CHUNK_KEYS)
 
-INLINE u32 sample_count(u32 length) { return length < MEDIAN_SAMPLES ? length : MEDIAN_SAMPLES; }
+typedef struct {
+  u32 counts[CHUNKS * CHUNK_WORDS];
+  u32 in_higher_chunks[CHUNKS];
+  FrameGain found;
+} Histogram;
 
-// Where in a frame of `length` values a sample lies.
+#define FOR_EACH_SHARED(index, count) \
+  for (u32 index = THREAD_INDEX; index < (count); index += THREAD_COUNT)
+
 INLINE u32 sample_index(u32 sample, u32 length) {
-  if (length <= MEDIAN_SAMPLES) return sample;
-  return sample / MEDIAN_RUN_LENGTH * length / MEDIAN_RUNS + sample % MEDIAN_RUN_LENGTH;
+  return run_start(sample / SAMPLE_RUN_LENGTH, length) + sample % SAMPLE_RUN_LENGTH;
 }
 
-INLINE u16 magnitude_key(float value) {
-  const u32 key = (float_bits(value) >> 16) & 0x7fffu;
-  return key >= 0x0080u && key < 0x7f80u ? key : IGNORED_KEY;
-}
-
-// The median of `count` keys, found one hexadecimal digit at a time. The whole block calls it, with
-// no barrier needed after writing the keys, but one before the next call.
-INLINE u32 median_key(SHARED const u16* keys, u32 count, SHARED u32* counts) {
-  for (u32 i = THREAD_INDEX; i < MEDIAN_COUNTS; i += THREAD_COUNT) counts[i] = 0;
+INLINE FrameGain gain_of_histogram(SHARED Histogram* histogram, GainRule rule, u32 samples) {
   BARRIER();
-  u32 prefix = 0;
-  u32 rank = 0;
-  u32 valid = 0;
-  UNROLL for (int digit = 3; digit >= 0; --digit) {
-    SHARED u32* const bins = counts + 16 * digit;
-    for (u32 i = THREAD_INDEX; i < count; i += THREAD_COUNT) {
-      const u32 head = keys[i] >> (4 * digit);
-      if (head >> 4 == prefix) ATOMIC_ADD(bins + (head & 15), 1u);
+  FOR_EACH_SHARED(chunk, CHUNKS) accumulate_chunk(histogram->counts + chunk * CHUNK_WORDS);
+  BARRIER();
+  FOR_EACH_SHARED(chunk, CHUNKS) {
+    u32 sum = 0;
+    UNROLL for (u32 other = 1; other < CHUNKS; ++other) {
+      sum += other > chunk ? histogram->counts[other * CHUNK_WORDS] : 0;
     }
-    BARRIER();
-    if (digit == 3) {
-      valid = count - bins[IGNORED_KEY >> 12];
-      rank = valid / 2;
-    }
-    u32 below = 0;
-    u32 running = 0;
-    prefix <<= 4;
-    UNROLL for (int bin = 0; bin < 15; ++bin) {
-      running += bins[bin];
-      if (running <= rank) {
-        below = running;
-        ++prefix;
-      }
-    }
-    rank -= below;
+    histogram->in_higher_chunks[chunk] = sum;
   }
-  if (valid == 0) return 0x3f80u;
-  return prefix < 0x0d80u ? 0x0d80u : prefix > 0x7180u ? 0x7180u : prefix;
+  BARRIER();
+  if (THREAD_INDEX == 0) {
+    const KeyCounts counts = {histogram->counts, histogram->in_higher_chunks, 0, INFINITE_KEY};
+    histogram->found =
+        samples > 0 ? gain_of_counts(&counts, rule, samples) : fixed_gain(rule, false);
+  }
+  BARRIER();
+  return histogram->found;
 }
 
-// Integer division, because OpenCL need not round a float's correctly.
-INLINE float median_gain(u32 key, u32 median_steps) {
-  const u32 quotient = (median_steps << 20) / (128 + (key & 127));
-  return (float)quotient * bits_float((127 + 114 - (key >> 7)) << 23);
+#define SAMPLES_IN_FLIGHT 4
+
+// The whole block sets `gain` for a frame of `length` values, where VALUE is the one at `index`,
+// and no NaN.
+// Every barrier is met whatever the rule, since compilers for CPUs copy the code that follows a
+// conditional one.
+#define FIND_GAIN(gain, histogram, rule, length, index, VALUE)                       \
+  {                                                                                  \
+    FOR_EACH_SHARED(word, CHUNKS* CHUNK_WORDS)(histogram)->counts[word] = 0;         \
+    BARRIER();                                                                       \
+    const u32 samples = needs_sample(rule) ? sample_count(length) : 0;               \
+    NO_UNROLL for (u32 first = THREAD_INDEX; first < samples;                        \
+                   first += SAMPLES_IN_FLIGHT * THREAD_COUNT) {                      \
+      u32 keys[SAMPLES_IN_FLIGHT];                                                   \
+      UNROLL for (u32 turn = 0; turn < SAMPLES_IN_FLIGHT; ++turn) {                  \
+        const u32 sample = first + turn * THREAD_COUNT;                              \
+        const u32 index = sample_index(sample, length);                              \
+        keys[turn] = sample < samples ? (float_bits(VALUE) >> KEY_SHIFT) % KEYS : 0; \
+      }                                                                              \
+      UNROLL for (u32 turn = 0; turn < SAMPLES_IN_FLIGHT; ++turn) {                  \
+        const u32 key = keys[turn];                                                  \
+        if (key != 0) ATOMIC_ADD((histogram)->counts + key + key / CHUNK_KEYS, 1u);  \
+      }                                                                              \
+    }                                                                                \
+    gain = gain_of_histogram(histogram, rule, samples);                              \
+  }
+
+// Of the frame `index` of a batch, which the decoder finds at `input`.
+INLINE Ticket ticket_for(u32 input, u32 index, FrameGain found, float sign, u32 flags) {
+  flags |= found.is_doubtful ? TICKET_IS_DOUBTFUL : 0;
+  const Ticket ticket = {input, index, index, 0, found.gain, found.step * sign, flags};
+  return ticket;
 }
 
-// `value` is no NaN. The decoder clips the result further, to its own limits.
+// False for zero, subnormal and NaN.
+INLINE bool carries_information(float value) { return fabs(value) >= 0x1p-126f; }
+
+// The decoder clips the result further, to its own limits.
 INLINE i8 quantise(float value, float gain) {
   // Adding 1.5 * 2^23 rounds to an integer, and leaves it in the low bits.
   const float magnitude = fmin(fmax(fabs(value) * gain, 1.0f), 127.0f);
   const u32 steps = float_bits(copysign(magnitude, value) + 12582912.0f);
-  return is_zero_or_subnormal(value) ? 0 : (i8)steps;
+  return carries_information(value) ? (i8)steps : 0;
+}
+
+INLINE float scale_float(float value, float gain) {
+  return carries_information(value) ? copysign(fmax(fabs(value) * gain, 0x1p-126f), value) : 0;
 }

@@ -5,11 +5,18 @@
 
 #include "word.h"
 
+#if READS_CALLER_FRAMES
+#include "caller_frame.h"
+#endif
+
 #define GROUP_FRAMES (PACKS * FRAMES_PER_WORD)
 #define THREAD_PACK (THREAD_INDEX % PACKS)
 #define FOR_EACH_FRAME(frame) UNROLL for (int frame = 0; frame < FRAMES_PER_WORD; ++frame)
 
-#if ARITHMETIC == ARITHMETIC_F32
+#if READS_CALLER_FRAMES
+typedef u8 Input;
+typedef float InputValue;
+#elif ARITHMETIC == ARITHMETIC_F32
 typedef float Input;
 typedef float InputValue;
 #else
@@ -38,7 +45,7 @@ INLINE Ticket ticket_of(const Group* group, u32 frame) {
   if (frame >= group->job.frames) frame = group->job.frames - 1;
   if (group->tickets) return group->tickets[frame];
   frame += group->job.first_frame;
-  const Ticket ticket = {frame, frame, frame, 0, 1.0f, 0};
+  const Ticket ticket = {frame, frame, frame, 0, 1.0f, 1.0f, 0};
   return ticket;
 }
 
@@ -48,15 +55,37 @@ INLINE Ticket own_ticket(const Group* group, int frame) {
 
 typedef struct {
   GLOBAL const Input* frames[FRAMES_PER_WORD];
+  // With the caller's sign.
+  Word gains;
 } PackInput;
 
 INLINE PackInput own_input(const Group* group) {
   PackInput input;
+  float gains[FRAMES_PER_WORD];
   FOR_EACH_FRAME(frame) {
-    input.frames[frame] =
-        group->llrs + (u64)own_ticket(group, frame).input * group->job.input_stride;
+    const Ticket ticket = own_ticket(group, frame);
+    input.frames[frame] = group->llrs + (u64)ticket.input * group->job.input_stride;
+    const bool applies_gain = READS_CALLER_FRAMES || group->job.scales_bytes;
+    gains[frame] = applies_gain ? ticket.gain * group->job.format.sign : 1.0f;
   }
+  input.gains = word_of_gains(gains);
   return input;
+}
+
+INLINE InputValue input_value(const Group* group, const PackInput* input, int frame, u32 offset,
+                              int first) {
+#if READS_CALLER_FRAMES
+  CallerFrame given = {input->frames[frame], group->job.format, false};
+  return scale_float(folded_value(&given, offset + first) * given.format.sign,
+                     fabs(bits_float(input->gains)));
+#else
+  return (input->frames[frame] + offset)[first];
+#endif
+}
+
+// Gives a word of input its gains, and clips it.
+INLINE Word input_in_steps(const PackInput* input, Word values, Word limit) {
+  return word_min_sign(SCALES_BYTES ? word_scale_bytes(values, input->gains) : values, limit);
 }
 
 // The clipped input of position `index` of a block column.
@@ -71,8 +100,10 @@ INLINE Word read_input(const Group* group, const PackInput* input, int first, in
   }
   // With no branch, the loads of several calls can be in flight together.
   InputValue values[FRAMES_PER_WORD];
-  FOR_EACH_FRAME(frame) values[frame] = (input->frames[frame] + offset)[first < 0 ? 0 : first];
-  const Word clipped = word_min_sign(word_of_inputs(values), limit);
+  FOR_EACH_FRAME(frame) {
+    values[frame] = input_value(group, input, frame, offset, first < 0 ? 0 : first);
+  }
+  const Word clipped = input_in_steps(input, word_of_inputs(values), limit);
   return first >= 0 ? clipped : first == SOURCE_SHORTENED ? limit : 0;
 }
 

@@ -22,6 +22,8 @@
 
 // A block keeps one bit for each of its frames in a word.
 #define MAX_FRAMES_PER_BLOCK 32
+// The frames whose bytes a block counts at once.
+#define MOST_MEASURED_FRAMES 64
 // Shared words that come before a decoder's own: three votes and the next group.
 #define CONTROL_WORDS 4
 
@@ -39,21 +41,40 @@ typedef struct {
   u32 leaf_limit;
 } Constants;
 
+// The caller's frames. Each holds `length` values, then `repeated` more, then padding up to
+// `stride`.
+typedef struct {
+  u32 type;
+  u32 length;
+  u32 repeated;
+  u32 stride;
+  // 1 or -1.
+  float sign;
+} FrameFormat;
+
 // One launch of a decoder. Frame i has the index `first_frame + i`, unless it has a Ticket.
 typedef struct {
   Constants constants;
+  FrameFormat format;
   u32 iterations;
   u32 early_stop;
   u32 frames;
   u32 first_frame;
-  // The index of the frame whose status comes first.
-  u32 first_status;
-  // In LLRs, and in bytes.
+  // The input is the caller's bytes, still without their tickets' gains.
+  u32 scales_bytes;
+  // A frame that fails leaves the earlier result as it is.
+  u32 is_second_try;
+  // The flags that a failed frame's ticket needs, to be listed for a retry.
+  u32 flags_to_retry;
+  // In the decoder's Input, and in bytes.
   u32 input_stride;
   u32 output_stride;
   // Global memory of each block.
   u32 scratch_words;
 } Job;
+
+#define TICKET_HAD_NAN 1u
+#define TICKET_IS_DOUBTFUL 2u
 
 // Where a frame comes from and goes to, as indices, and what the front end found.
 typedef struct {
@@ -62,31 +83,18 @@ typedef struct {
   u32 status;
   // The first word of the frame's CodeHeader.
   u32 table;
-  // Turns a posterior into the caller's units.
-  float step;
-  u32 had_nan;
-} Ticket;
-
-// One launch of the front end.
-typedef struct {
-  u32 frames;
-  u32 first_frame;
-  u32 format;
-  // A frame holds `length` values, then `repeated` more, then padding up to `stride`.
-  u32 length;
-  u32 repeated;
-  u32 stride;
-  // 1 or -1.
-  float sign;
-  // Whether the decoder takes floats, not 8-bit steps.
-  u32 keeps_floats;
-  // 0 to scale each frame by its median.
-  u32 fixed_step;
+  // From the caller's units to steps; and back, with the caller's sign.
   float gain;
   float step;
-  u32 median_steps;
-  float median_steps_inverse;
-} FrontEndJob;
+  u32 flags;
+} Ticket;
+
+// The frames that a pass hands on to its retry. Their tickets follow, in any order.
+typedef struct {
+  u32 count;
+} TicketList;
+
+#define LISTED_TICKETS(list) ((GLOBAL Ticket*)((list) + 1))
 
 #define SOURCE_PUNCTURED (-1)
 #define SOURCE_SHORTENED (-2)

@@ -63,8 +63,16 @@ INLINE void write_bits(const Group* group, u32 count, GLOBAL u8* const* outputs)
   }
 }
 
+// A retry reads the caller's frame, which has the index of its output.
+INLINE void list_for_retry(const Job* job, Ticket ticket, GLOBAL TicketList* list) {
+  if ((ticket.flags & job->flags_to_retry) != job->flags_to_retry) return;
+  ticket.input = ticket.output;
+  LISTED_TICKETS(list)[ATOMIC_ADD(&list->count, 1u)] = ticket;
+}
+
 INLINE void write_results(const Group* group, u32 finished, u32 failing, u32 iterations,
-                          GLOBAL u8* output, GLOBAL u32* status) {
+                          GLOBAL u8* output, GLOBAL u32* status, GLOBAL TicketList* next_list) {
+  if (group->job.is_second_try) finished &= ~failing;
   finished >>= THREAD_PACK * FRAMES_PER_WORD;
   failing >>= THREAD_PACK * FRAMES_PER_WORD;
   if (finished % (1 << FRAMES_PER_WORD) == 0) return;
@@ -73,12 +81,15 @@ INLINE void write_results(const Group* group, u32 finished, u32 failing, u32 ite
   FOR_EACH_FRAME(frame) {
     const Ticket ticket = own_ticket(group, frame);
     const bool wanted = finished >> frame & 1;
+    const bool failed = failing >> frame & 1;
     outputs[frame] = wanted ? output + (u64)ticket.output * group->job.output_stride : 0;
     steps[frame] = ticket.step;
-    if (wanted && status && THREAD_INDEX < PACKS) {
-      status[ticket.status - group->job.first_status] =
-          iterations | (failing >> frame & 1 ? 0 : STATUS_CONVERGED) |
-          (ticket.had_nan ? STATUS_HAD_NAN : 0);
+    if (wanted && THREAD_INDEX < PACKS) {
+      if (status) {
+        status[ticket.status] = iterations | (failed ? 0 : STATUS_CONVERGED) |
+                                (ticket.flags & TICKET_HAD_NAN ? STATUS_HAD_NAN : 0);
+      }
+      if (KNOWS_STATUS && failed && next_list) list_for_retry(&group->job, ticket, next_list);
     }
   }
   if (SOFT_OUTPUT) {

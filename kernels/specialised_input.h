@@ -35,10 +35,11 @@ INLINE void start_run(Run* run, const PackInput* input) {
 }
 
 // Each half is one frame's byte `place`.
-INLINE Word word_of_bytes(const u32* bytes, u32 place, Word limit) {
+INLINE Word word_of_bytes(const PackInput* input, const u32* bytes, u32 place, Word limit) {
   const u32 biased =
       permute_bytes(bytes[0] ^ 0x80808080, bytes[1] ^ 0x80808080, 0x400 + 0x101 * place);
-  return word_min_sign(word_subtract(biased & word_of_steps(255), word_of_steps(128)), limit);
+  return input_in_steps(input, word_subtract(biased & word_of_steps(255), word_of_steps(128)),
+                        limit);
 }
 
 INLINE void finish_run(const Run* run, Group* group, const PackInput* input) {
@@ -54,8 +55,8 @@ INLINE void finish_run(const Run* run, Group* group, const PackInput* input) {
   UNROLL for (u32 turn = 0; turn < RUN_TURNS && has_turn(turn); ++turn) {
     const u32* const bytes = run->bytes[turn];
     ((SHARED Quad*)words)[turn * THREADS + THREAD_INDEX] =
-        make_quad(word_of_bytes(bytes, 0, limit), word_of_bytes(bytes, 1, limit),
-                  word_of_bytes(bytes, 2, limit), word_of_bytes(bytes, 3, limit));
+        make_quad(word_of_bytes(input, bytes, 0, limit), word_of_bytes(input, bytes, 1, limit),
+                  word_of_bytes(input, bytes, 2, limit), word_of_bytes(input, bytes, 3, limit));
   }
 }
 

@@ -1,54 +1,25 @@
-// Turns the caller's frames into the decoder's input, one frame a block: 8-bit steps, or floats
-// for the f32 arithmetic.
+// Turns the caller's frames into tickets and the decoder's input: 8-bit steps, or floats for the
+// f32 arithmetic.
 #pragma once
 
-#include "front_end.h"
-#include "layout.h"
-
-#define LARGEST_FOLDED 0x1p120f
-
-typedef struct {
-  GLOBAL const u8* values;
-  u32 format;
-  // A constant, so that the usual frame pays nothing for the loop over repeats.
-  bool folds;
-  bool had_nan;
-} Frame;
-
-INLINE float clean_value(Frame* frame, u32 index) {
-  if (frame->format == FORMAT_I8) return (float)((GLOBAL const i8*)frame->values)[index];
-  const float value = frame->format == FORMAT_F16
-                          ? load_half((GLOBAL const u16*)frame->values + index)
-                          : ((GLOBAL const float*)frame->values)[index];
-  frame->had_nan |= is_nan(value);
-  return is_nan(value) ? 0 : value;
-}
-
-INLINE float folded_value(Frame* frame, const FrontEndJob* job, u32 index) {
-  if (!frame->folds) return clean_value(frame, index);
-  float sum = 0;
-  for (; index < job->length + job->repeated; index += job->length) {
-    const float value = clean_value(frame, index);
-    if (!is_zero_or_subnormal(value)) sum += fmin(fmax(value, -LARGEST_FOLDED), LARGEST_FOLDED);
-  }
-  return sum;
-}
+#include "caller_frame.h"
 
 // Returns whether this thread met a NaN.
-INLINE bool convert(Frame frame, const FrontEndJob* job, float gain, GLOBAL u8* staged) {
-  const u32 batch = 8;
-  for (u32 first = THREAD_INDEX; first < job->length; first += batch * THREAD_COUNT) {
+INLINE bool convert(CallerFrame frame, bool keeps_floats, float gain, GLOBAL u8* staged) {
+  const u32 batch = 4;
+  const u32 length = frame.format.length;
+  for (u32 first = THREAD_INDEX; first < length; first += batch * THREAD_COUNT) {
     // All loads come before the first store, so that they are in flight together.
-    float values[8];
+    float values[4];
     UNROLL for (u32 i = 0; i < batch; ++i) {
       const u32 index = first + i * THREAD_COUNT;
-      values[i] = index < job->length ? folded_value(&frame, job, index) * job->sign : 0;
+      values[i] = index < length ? folded_value(&frame, index) * frame.format.sign : 0;
     }
     UNROLL for (u32 i = 0; i < batch; ++i) {
       const u32 index = first + i * THREAD_COUNT;
-      if (index >= job->length) break;
-      if (job->keeps_floats) {
-        ((GLOBAL float*)staged)[index] = is_zero_or_subnormal(values[i]) ? 0 : values[i];
+      if (index >= length) break;
+      if (keeps_floats) {
+        ((GLOBAL float*)staged)[index] = scale_float(values[i], gain);
       } else {
         ((GLOBAL i8*)staged)[index] = quantise(values[i], gain);
       }
@@ -57,36 +28,64 @@ INLINE bool convert(Frame frame, const FrontEndJob* job, float gain, GLOBAL u8* 
   return frame.had_nan;
 }
 
-// `selection`, if given, is a count and then the indices of the frames to take.
-KERNEL stage_frames(FrontEndJob job, GLOBAL const u8* llrs, GLOBAL const u32* selection,
-                    GLOBAL u8* staged, GLOBAL Ticket* tickets) {
-  SHARED_ARRAY(u16, keys, MEDIAN_SAMPLES);
-  SHARED_ARRAY(u32, counts, MEDIAN_COUNTS);
+// The same for plain floats that go to steps, if whole quads of them can be loaded.
+INLINE bool convert_quads(GLOBAL const Quad* values, u32 quads, float sign, float gain,
+                          GLOBAL u32* staged) {
+  const u32 batch = 4;
+  bool had_nan = false;
+  NO_UNROLL for (u32 first = THREAD_INDEX; first < quads; first += batch * THREAD_COUNT) {
+    Quad loaded[4];
+    UNROLL for (u32 i = 0; i < batch; ++i) {
+      const u32 index = first + i * THREAD_COUNT;
+      loaded[i] = values[index < quads ? index : first];
+    }
+    UNROLL for (u32 i = 0; i < batch; ++i) {
+      const u32 index = first + i * THREAD_COUNT;
+      if (index >= quads) break;
+      u32 steps = 0;
+      UNROLL for (int part = 0; part < WORDS_PER_QUAD; ++part) {
+        const float value = bits_float(word_of_quad(loaded[i], part));
+        had_nan |= is_nan(value);
+        steps |= (u32)(u8)quantise(value * sign, gain) << 8 * part;
+      }
+      staged[index] = steps;
+    }
+  }
+  return had_nan;
+}
+
+// One frame a block.
+// `listed`, if given, holds the frames to take. `next_list`, if given, is emptied for the decoder.
+KERNEL stage_frames(FrameFormat format, GainRule rule, u32 first_frame, u32 keeps_floats,
+                    GLOBAL const u8* llrs, GLOBAL const TicketList* listed, GLOBAL u8* staged,
+                    GLOBAL Ticket* tickets, GLOBAL TicketList* next_list) {
+  SHARED_ARRAY(Histogram, histogram, 1);
   SHARED_ARRAY(u32, had_nan, 1);
+  await_turn();
   const u32 slot = BLOCK_INDEX;
-  if (selection && slot >= selection[0]) return;
-  const u32 index = job.first_frame + (selection ? selection[1 + slot] : slot);
-  const u32 llr_bytes = job.format == FORMAT_F32 ? 4 : job.format == FORMAT_F16 ? 2 : 1;
-  Frame frame = {llrs + (u64)index * job.stride * llr_bytes, job.format, job.repeated > 0, false};
+  if (next_list && slot == 0 && THREAD_INDEX == 0) next_list->count = 0;
+  if (listed && slot >= listed->count) return;
+  const u32 index = listed ? LISTED_TICKETS(listed)[slot].output : first_frame + slot;
+  CallerFrame frame = caller_frame(llrs, format, index);
 
   if (THREAD_INDEX == 0) had_nan[0] = 0;
-  const u32 samples = job.fixed_step ? 0 : sample_count(job.length);
-  for (u32 sample = THREAD_INDEX; sample < samples; sample += THREAD_COUNT) {
-    keys[sample] = magnitude_key(folded_value(&frame, &job, sample_index(sample, job.length)));
-  }
-  const u32 key = median_key(keys, samples, counts);
-  const float gain = job.fixed_step ? job.gain : median_gain(key, job.median_steps);
-  const float step = job.fixed_step ? job.step : bits_float(key << 16) * job.median_steps_inverse;
+  FrameGain found;
+  CallerFrame floats = known_to_be_plain(frame, FORMAT_F32);
+  const bool is_floats = is_plain(&frame, FORMAT_F32);
+  FIND_GAIN(found, histogram, rule, format.length, at,
+            is_floats ? folded_value(&floats, at) : folded_value(&frame, at))
 
-  staged += (u64)slot * job.stride * (job.keeps_floats ? 4 : 1);
-  const Frame plain_floats = {frame.values, FORMAT_F32, false, false};
-  const bool is_plain = job.format == FORMAT_F32 && job.repeated == 0;
-  if (is_plain ? convert(plain_floats, &job, gain, staged) : convert(frame, &job, gain, staged)) {
-    ATOMIC_OR(had_nan, 1u);
+  staged += (u64)slot * format.stride * (keeps_floats ? 4 : 1);
+  const bool in_quads = is_floats && !keeps_floats && (u64)frame.values % sizeof(Quad) == 0 &&
+                        (format.length | format.stride) % WORDS_PER_QUAD == 0;
+  if (in_quads    ? convert_quads((GLOBAL const Quad*)frame.values, format.length / WORDS_PER_QUAD,
+                                  format.sign, found.gain, (GLOBAL u32*)staged)
+      : is_floats ? convert(floats, keeps_floats, found.gain, staged)
+                  : convert(frame, keeps_floats, found.gain, staged)) {
+    ATOMIC_OR(had_nan, TICKET_HAD_NAN);
   }
   BARRIER();
   if (THREAD_INDEX == 0) {
-    const Ticket ticket = {slot, index, index, 0, step * job.sign, had_nan[0]};
-    tickets[slot] = ticket;
+    tickets[slot] = ticket_for(slot, index, found, format.sign, had_nan[0]);
   }
 }

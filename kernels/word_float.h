@@ -12,6 +12,15 @@ INLINE Word word_of_inputs(const int* inputs) { return float_bits((float)inputs[
 INLINE Word word_of_inputs(const float* inputs) { return float_bits(inputs[0]); }
 #endif
 
+INLINE Word word_of_gains(const float* gains) { return float_bits(gains[0]); }
+
+// Rounds to whole steps, and leaves at least one of a byte that is not 0.
+INLINE Word word_scale_bytes(Word bytes, Word gains) {
+  const float scaled = bits_float(bytes) * bits_float(gains);
+  const float least = fmin(fabs(bits_float(bytes)), 1.0f);
+  return float_bits(copysign(fmax(rint(fabs(scaled)), least), scaled));
+}
+
 INLINE float word_value(Word word, int frame) { return bits_float(word); }
 
 INLINE Word word_add(Word a, Word b) { return float_bits(bits_float(a) + bits_float(b)); }

@@ -20,6 +20,22 @@ INLINE Word word_of_inputs(const int* inputs) {
   return half2_subtract((u32)(inputs[0] + inputs[1] * 65536) + bias, bias);
 }
 
+// A gain has few enough bits for a half, whose exponent has a bias smaller by 112.
+INLINE Word word_of_gains(const float* gains) {
+  Word word = 0;
+  UNROLL for (int frame = 0; frame < 2; ++frame) {
+    const u32 bits = float_bits(gains[frame]);
+    word |= ((((bits & 0x7fffffffu) >> 13) - (112 << 10)) | (bits >> 16 & 0x8000u)) << 16 * frame;
+  }
+  return word;
+}
+
+// Rounds to whole steps, and leaves at least one of a byte that is not 0.
+INLINE Word word_scale_bytes(Word bytes, Word gains) {
+  return half2_max_xor_sign(half2_multiply(bytes, gains),
+                            half2_min(half2_abs(bytes), word_of_steps(1)));
+}
+
 INLINE float word_value(Word word, int frame) {
   const u32 field = word >> (16 * frame);
   const int magnitude = field & 0x7fff;

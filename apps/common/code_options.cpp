@@ -58,9 +58,14 @@ void DecoderFlags::add_to(Command& command) {
   command.option("--schedule", options.schedule,
                  with_default("Order of the updates", name_of(options.schedule)));
   command.option("--iterations", options.iterations,
-                 with_default("Most iterations; 0 gives the hard decisions", options.iterations));
+                 with_default("Most iterations; 0 gives the hard decisions",
+                              options.iterations == automatic_iterations
+                                  ? "25, or 50 for long codes other than 5G's"
+                                  : std::to_string(options.iterations)));
   command.flag("--no-early-stop", options.early_stop, "Always run every iteration", false);
   command.option("--retry", options.retry, "Decode the failed frames again with this rule");
+  command.flag("--no-second-try", options.second_try,
+               "Never decode a failed frame again because its scale is in doubt", false);
   const auto set_step = [this](const std::string& text) {
     options.llr_step.reset();
     if (text != "auto") parse_into(text, options.llr_step);

@@ -62,10 +62,15 @@ void LlrDoubts::finish() {
   wanted_llrs_ = 0;
 }
 
-bool warn_of_hard_bits(LlrSpan llrs) {
+bool has_sign(LlrSpan llrs, float sign) {
   for (std::size_t i = 0; i < llrs.size(); ++i) {
-    if (llr_at(llrs, i) < 0) return false;
+    if (sign * llr_at(llrs, i) > 0) return true;
   }
+  return false;
+}
+
+bool warn_of_hard_bits(LlrSpan llrs) {
+  if (has_sign(llrs, -1)) return false;
   warn(fmt::format("no LLR is negative in the first {}; for hard bits give +1 for 0 and -1 for 1",
                    llrs.size()));
   return true;
@@ -73,22 +78,27 @@ bool warn_of_hard_bits(LlrSpan llrs) {
 
 void LlrDoubts::warn_of_clipping() const {
   const Plan plan = make_plan(code_, options_);
-  const bool has_fixed_step = is_in_steps_ || plan.numbers.llr_step != 0;
-  if (plan.arithmetic == Arithmetic::f32 || !has_fixed_step) return;
+  if (plan.arithmetic == Arithmetic::f32 || plan.numbers.llr_step == 0) return;
   const float limit = plan.numbers.input_limit * (is_in_steps_ ? 1 : plan.numbers.llr_step);
   const std::size_t clipped =
       std::ranges::count_if(sample_, [limit](float llr) { return std::abs(llr) > limit; });
   if (4 * clipped < sample_.size()) return;
-  warn(fmt::format("{}% of the LLRs are clipped at {}; {}", 100 * clipped / sample_.size(), limit,
-                   is_in_steps_ ? "scale them down, or give floats" : "raise --llr-step"));
+  warn(fmt::format(
+      "{}% of the LLRs are clipped at {}; {}", 100 * clipped / sample_.size(), limit,
+      is_in_steps_ ? "scale them down, or give no --llr-step or --offset" : "raise --llr-step"));
 }
 
 std::size_t LlrDoubts::converged_with(bool positive_is_one) const {
   const std::size_t frames = sample_.size() / code_.sent();
   std::vector<std::uint8_t> words(frames * packed_size(code_.n()));
   std::vector<FrameStatus> status(frames);
-  Decoder(code_, {.positive_is_one = positive_is_one, .output = Output::codeword},
-          {.backend = "cpu", .batch = frames})
+  // Only the run's own arithmetic is sure to take the code.
+  const Arithmetic arithmetic =
+      options_.rule == Rule::sum_product ? Arithmetic::f32 : options_.arithmetic;
+  Decoder(
+      code_,
+      {.arithmetic = arithmetic, .positive_is_one = positive_is_one, .output = Output::codeword},
+      {.backend = "cpu", .batch = frames})
       .decode(sample_, words, status);
   return std::ranges::count(status, true, &FrameStatus::converged);
 }

@@ -10,6 +10,9 @@
 
 namespace ldpc::app {
 
+/// Whether any LLR has this sign, 1 or -1.
+bool has_sign(LlrSpan llrs, float sign);
+
 /// Warns, and returns true, if none of a run's first LLRs is negative.
 bool warn_of_hard_bits(LlrSpan llrs);
 

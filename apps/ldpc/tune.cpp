@@ -39,12 +39,10 @@ void print_flags(const TuneSettings& settings) {
   const auto [tuning, step] = sim::tune(code, settings.options, settings.threads, settings.effort);
   DecoderOptions tuned = settings.options;
   tuned.scale = tuning.scale;
-  std::string flags = fmt::format("--scale {}", tuning.scale);
-  if (tuned.arithmetic != Arithmetic::f32) {
-    tuned.llr_step = std::stof(fmt::format("{:.3g}", step));
-    tuned.offset = static_cast<float>(tuning.offset) * *tuned.llr_step;
-    flags += fmt::format(" --offset {:.4g} --llr-step {}", *tuned.offset, *tuned.llr_step);
-  }
+  tuned.llr_step = std::stof(fmt::format("{:.3g}", step));
+  tuned.offset = static_cast<float>(tuning.offset) * *tuned.llr_step;
+  std::string flags = fmt::format("--scale {} --offset {:.4g}", tuning.scale, *tuned.offset);
+  if (tuned.arithmetic != Arithmetic::f32) flags += fmt::format(" --llr-step {}", *tuned.llr_step);
   OutputFile("-").write(flags + '\n');
 
   const auto required = [&](const Plan& plan) {
@@ -67,7 +65,8 @@ void add_tune(Command program) {
       command.option("--best", options.best, "Magnitudes that n-best keeps (default: 3)"),
       command.option("--arithmetic", options.arithmetic, "Number format (default: i16)"),
       command.option("--schedule", options.schedule, "Order of the updates (default: layered)"),
-      command.option("--iterations", options.iterations, "Most iterations (default: 25)")};
+      command.option("--iterations", options.iterations,
+                     "Most iterations (default: the decoder's)")};
   command.option("--effort", settings.effort, "Multiplies the frames simulated (default: 1)");
   command.option("--threads", settings.threads, "CPU threads; 0 means all cores (default: 0)");
   command.flag("--table", settings.table,

@@ -105,7 +105,7 @@ void Outputs::write_rows(const std::string& table, const std::string& csv) {
 }
 
 void Outputs::write_checkpoint() {
-  if (paths_.checkpoint.empty()) return;
+  if (paths_.checkpoint.empty() || !results_.of_another_decoder.empty()) return;
   const auto start = std::chrono::steady_clock::now();
   OutputFile file(paths_.checkpoint);
   file.write(to_json(results_));

@@ -6,6 +6,7 @@
 
 #include "ldpc/error.hpp"
 #include "plan/names.hpp"
+#include "plan/tuning.hpp"
 
 namespace ldpc::app {
 namespace {
@@ -34,8 +35,16 @@ std::string fingerprint(const Plan& plan) {
 /// The decimal that the float was written as.
 double shortest(float value) { return std::stod(fmt::format("{}", value)); }
 
+bool is_tuned(const DecoderOptions& options) { return !options.scale && !options.offset; }
+
+double offset_in_llr_units(double offset, double llr_per_step) {
+  return std::stod(fmt::format("{:.5g}", offset * llr_per_step));
+}
+
+/// The keys that have a flag are spelled and scaled as it takes them.
 Json decoder_json(const Plan& plan) {
   const Numbers& numbers = plan.numbers;
+  const bool is_fixed = numbers.llr_step != 0;
   return {{"rule", name_of(plan.rule)},
           {"best", plan.best},
           {"schedule", name_of(plan.schedule)},
@@ -43,11 +52,33 @@ Json decoder_json(const Plan& plan) {
           {"iterations", plan.iterations},
           {"early_stop", plan.early_stop},
           {"scale", shortest(numbers.scale)},
-          {"offset", shortest(numbers.offset)},
-          {"correction", shortest(numbers.correction)},
-          {"llr_step", shortest(numbers.llr_step)},
-          {"median_steps", numbers.median_steps},
-          {"retry", plan.retry ? decoder_json(*plan.retry) : Json()}};
+          {"offset", offset_in_llr_units(numbers.offset, is_fixed ? shortest(numbers.llr_step)
+                                                                  : 1.0 / numbers.steps_per_llr)},
+          {"llr_step", is_fixed ? Json(shortest(numbers.llr_step)) : Json("auto")},
+          {"steps_per_llr", shortest(numbers.steps_per_llr)},
+          {"correction", plan.rule == Rule::n_best ? shortest(numbers.correction) : 0},
+          {"retry", plan.retry && !plan.has_second_try() ? decoder_json(*plan.retry) : Json()},
+          {"second_try", plan.has_second_try() ? decoder_json(*plan.retry) : Json()}};
+}
+
+/// Version 1 had the offset in steps. It scaled frames by their median, where it scaled them, and
+/// sum-product had other limits: such decoders are marked as gone.
+void migrate_decoder(Json& decoder) {
+  if (decoder.is_null()) return;
+  const double step = decoder.at("llr_step");
+  decoder["offset"] = offset_in_llr_units(decoder.at("offset"), step);
+  if (step == 0) decoder["llr_step"] = "auto";
+  if (decoder.at("rule") != "n-best") decoder["correction"] = 0;
+  decoder["steps_per_llr"] = 0;
+  decoder["second_try"] = nullptr;
+  if (step != 0 && decoder.at("rule") != "sum-product") decoder.erase("median_steps");
+  migrate_decoder(decoder.at("retry"));
+}
+
+void migrate_from_version_1(Json& settings) {
+  migrate_decoder(settings.at("decoder"));
+  settings.update(
+      {{"interleaver", "auto"}, {"fading_blocks", 0}, {"llr_format", "f32"}, {"llr_scale", 1}});
 }
 
 /// All that a checkpoint must share with the run that resumes it.
@@ -63,8 +94,13 @@ Json settings_json(const Results& results) {
             {"edges", code.edges()},
             {"fingerprint", fingerprint(results.plan)}}},
           {"decoder", decoder_json(results.plan)},
+          {"tuned", is_tuned(results.options)},
           {"channel", name_of(link.channel)},
           {"modulation", name_of(link.modulation)},
+          {"interleaver", name_of(link.interleaver)},
+          {"fading_blocks", link.fading_blocks},
+          {"llr_format", name_of(link.llr_format)},
+          {"llr_scale", shortest(link.llr_scale)},
           {"axis", name_of(link.axis)},
           {"values", values},
           {"seed", link.seed},
@@ -127,28 +163,61 @@ void read_point(const Json& saved, sim::Point& point) {
   }
 }
 
-void read_checkpoint(const Json& saved, Results& results) {
-  if (saved.at("format") != format_name) throw InputError("it is no checkpoint of ldpc_sim");
-  if (saved.at("format_version") != results_version) {
-    throw InputError(fmt::format("it has format version {}, and this program reads {}",
-                                 saved.at("format_version").dump(), results_version));
+/// What the command line decides of the decoder. The rest are defaults, which a release may change.
+Json chosen_settings(const Json& decoder, const Json& saved, const DecoderOptions& options) {
+  Json chosen;
+  for (const char* key : {"rule", "best", "schedule", "arithmetic", "early_stop"}) {
+    chosen[key] = decoder.at(key);
   }
-  require_equal(saved.at("settings"), settings_json(results), "settings");
+  const bool had_default_iterations = saved.at("iterations") == Tuning{}.iterations;
+  if (options.iterations != automatic_iterations || !had_default_iterations) {
+    chosen["iterations"] = decoder.at("iterations");
+  }
+  if (!is_tuned(options)) chosen["scale"] = decoder.at("scale");
+  if (options.llr_step || (decoder.at("llr_step") == "auto" && decoder.at("arithmetic") != "f32")) {
+    chosen["llr_step"] = decoder.at("llr_step");
+  }
+  // The step that an offset brings may have changed, and its rounding with it.
+  if (!is_tuned(options) && saved.at("llr_step") == decoder.at("llr_step")) {
+    chosen["offset"] = decoder.at("offset");
+  }
+  chosen["retry"] = options.retry ? Json{{"rule", name_of(*options.retry)}} : Json();
+  return chosen;
+}
+
+/// Returns whether the decoder is still the one that made the counts.
+bool read_checkpoint(Json saved, Results& results) {
+  if (saved.at("format") != format_name) throw InputError("it is no checkpoint of ldpc_sim");
+  Json wanted = settings_json(results);
+  Json& settings = saved.at("settings");
+  if (saved.at("format_version") == 1) {
+    migrate_from_version_1(settings);
+    wanted.erase("tuned");
+  } else if (saved.at("format_version") != json_version) {
+    throw InputError(fmt::format("it has format version {}, and this program reads 1 to {}",
+                                 saved.at("format_version").dump(), json_version));
+  }
+  const Json decoder = wanted.at("decoder");
+  wanted["decoder"] = chosen_settings(decoder, settings.at("decoder"), results.options);
+  require_equal(settings, wanted, "settings");
   require_no_lower(saved.at("limits"), "min_errors", results.settings.limits.min_errors);
   require_no_lower(saved.at("limits"), "max_frames", results.settings.limits.max_frames);
   for (std::size_t i = 0; i < results.points.size(); ++i) {
     read_point(saved.at("points").at(i), results.points[i]);
   }
+  // Unlike an ordered object, this one compares its keys in any order.
+  return nlohmann::json(settings.at("decoder")) == nlohmann::json(decoder);
 }
 
 }  // namespace
 
 std::string to_json(const Results& results) {
+  if (!results.of_another_decoder.empty()) return results.of_another_decoder;
   const sim::Limits& limits = results.settings.limits;
   Json points = Json::array();
   for (const sim::Point& point : results.points) points.push_back(point_json(results, point));
   const Json document = {{"format", format_name},
-                         {"format_version", results_version},
+                         {"format_version", json_version},
                          {"version", LDPC_VERSION},
                          {"code", results.plan.code.name()},
                          {"backend", results.engine.backend},
@@ -169,7 +238,7 @@ std::string to_json(const Results& results) {
 
 void resume_from(const std::string& json, const std::string& path, Results& results) {
   try {
-    read_checkpoint(Json::parse(json), results);
+    if (!read_checkpoint(Json::parse(json), results)) results.of_another_decoder = json;
   } catch (const Json::exception&) {
     throw InputError(fmt::format("cannot resume {}: it is damaged, or no checkpoint", path));
   } catch (const InputError& error) {

@@ -7,12 +7,14 @@
 
 namespace ldpc::app {
 
-/// Of the CSV and JSON results, and so of checkpoints. It rises when a column or key changes its
-/// meaning, or a seed its frames.
-inline constexpr int results_version = 1;
+/// Each rises when a column or key changes its meaning, or a seed its frames. A checkpoint is the
+/// JSON.
+inline constexpr int csv_version = 1;
+inline constexpr int json_version = 2;
 
 /// A sweep: its settings, where it runs, and what it has counted.
 struct Results {
+  DecoderOptions options;
   Plan plan;
   sim::Settings settings;
   std::vector<sim::Point> points = {};
@@ -20,8 +22,11 @@ struct Results {
   std::string device = {};
   std::size_t threads = 1;
   std::size_t ranks = 1;
+  /// The text of a checkpoint whose counts another decoder made. No frame may be added to them.
+  std::string of_another_decoder = {};
 };
 
+/// The counts of another decoder stay in the document that describes it.
 std::string to_json(const Results& results);
 
 /// Takes the counts from `json`, the text of the file `path`. Throws InputError if it is damaged,

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 
@@ -51,6 +52,22 @@ void run_points(sim::Simulation& simulation, Results& results, Outputs* outputs)
   if (running) caught_signal = 0;
 }
 
+/// Counts of two decoders would add up to the error rate of neither.
+void report_as_stored(const Results& results, const std::string& checkpoint, Outputs& outputs) {
+  outputs.begin();
+  for (const sim::Point& point : results.points) outputs.end_point(point);
+  outputs.finish(sim::Transmitter(results.plan.code, results.settings.link));
+  const auto is_finished = [&](const sim::Point& point) {
+    return sim::is_finished(point, results.settings.limits);
+  };
+  const std::string reason = fmt::format(
+      "the decoder has changed since {} was made, so its counts are shown as stored", checkpoint);
+  if (!std::ranges::all_of(results.points, is_finished)) {
+    throw InputError(reason + ", and no frames can be added; for more, name a new checkpoint");
+  }
+  warn(reason);
+}
+
 void run_simulate(const SimulateSettings& settings) {
   if (settings.values.empty()) throw InputError("give the points with --ebn0, --esn0 or --p");
   constexpr std::size_t most_kept = 100000;
@@ -58,13 +75,19 @@ void run_simulate(const SimulateSettings& settings) {
     throw InputError(fmt::format("--keep-failures can be at most {}", most_kept));
   }
   const Cluster cluster;
-  Results results{make_plan(settings.code.load(), settings.decoder.options), settings.simulation};
+  Results results{settings.decoder.options,
+                  make_plan(settings.code.load(), settings.decoder.options), settings.simulation};
   for (const double value : settings.values) results.points.push_back({.value = value});
 
   std::optional<Outputs> outputs;
   if (cluster.is_leader()) outputs.emplace(settings.paths, settings.code.text, results);
   const std::string checkpoint = cluster.from_leader(outputs ? outputs->read_checkpoint() : "");
   if (!checkpoint.empty()) resume_from(checkpoint, settings.paths.checkpoint, results);
+
+  if (!results.of_another_decoder.empty()) {
+    if (outputs) report_as_stored(results, settings.paths.checkpoint, *outputs);
+    return;
+  }
 
   const Execution execution = cluster.share_machine(execution_for(settings));
   sim::Simulation simulation(results.plan, execution, results.settings, cluster.team());

@@ -61,7 +61,7 @@ std::string csv_row(const Results& results, const sim::Point& point) {
   return fmt::format("{},{},{},{},{},{:.9g},{:.9g},{:.9g},{:.9g},{:.9g},{}\n", values,
                      counts.frames, counts.frame_errors, counts.bit_errors, counts.undetected,
                      rates.fer, rates.fer_low, rates.fer_high, rates.ber, rates.mean_iterations,
-                     results_version);
+                     csv_version);
 }
 
 std::string table_heading(const Results& results) {

@@ -74,8 +74,7 @@ struct Status {
 /// One thread at a time may use a receiver.
 class LDPC_API Receiver {
  public:
-  /// `options.output` must be Output::info, and `options.positive_is_one` false. With
-  /// Rule::n_best, `options.llr_step` is 0.25 unless given.
+  /// `options.output` must be Output::info, and `options.positive_is_one` false.
   Receiver(const Code& code, Modulation modulation, const DecoderOptions& options = {},
            const Execution& execution = {});
   Receiver(Receiver&& other) noexcept;

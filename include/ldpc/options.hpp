@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -17,6 +18,9 @@ enum class Output {
   llr        ///< all n posteriors as floats, in the caller's units and sign
 };
 
+/// As `DecoderOptions::iterations`: 25, or 50 for the long codes of DVB, ATSC and their like.
+inline constexpr int automatic_iterations = std::numeric_limits<int>::max();
+
 /// The options that decide the result. Equal options give equal bits on every back end.
 struct DecoderOptions {
   Rule rule = Rule::min_sum;
@@ -26,20 +30,23 @@ struct DecoderOptions {
   /// `sum_product` always runs in `f32`.
   Arithmetic arithmetic = Arithmetic::i16;
   /// From 0, which gives the hard decisions and their status, to 65535.
-  int iterations = 25;
+  int iterations = automatic_iterations;
   bool early_stop = true;
   /// Message scale, and offset in LLR units. By default both are tuned for the code; giving one
   /// makes the other neutral.
   std::optional<float> scale = std::nullopt;
   std::optional<float> offset = std::nullopt;
-  /// LLR units per integer step. By default each float frame is scaled by its own median, unless
-  /// an offset is given, which makes the step 0.25.
+  /// LLR units per integer step. By default each frame is scaled by itself, unless an offset is
+  /// given, which makes the step about 0.25. With a step, bytes are taken as steps.
   std::optional<float> llr_step = std::nullopt;
   /// Decodes the frames that failed again, with this rule and its tuned settings.
   std::optional<Rule> retry = std::nullopt;
   /// A positive LLR means bit 1, in and out.
   bool positive_is_one = false;
   Output output = Output::info;
+  /// A frame that fails, and whose scale is in doubt, is decoded again by a rule that needs none.
+  /// Never with a `scale`, `offset` or `llr_step`, or without `early_stop`.
+  bool second_try = true;
 };
 
 /// Ways to find the signs and smallest magnitudes of a min-sum check. All give the same bits.

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "front_end.h"
-#include "layout.h"
 #include "link/soft_bits.h"
 
 typedef struct {
@@ -44,35 +43,37 @@ INLINE float sum_at(const RecoveryJob* job, Transmission* from, GLOBAL const flo
   return sum;
 }
 
+INLINE float with_filler(const RecoveryJob* job, u32 position, float sum) {
+  return is_filler(job, position) ? bits_float(INFINITY_BITS) : sum;
+}
+
 KERNEL recover(GLOBAL const RecoveryJob* jobs, GLOBAL const u8* llrs, u32 format, float factor,
                u32 page_number, GLOBAL float* page, GLOBAL u8* frames, GLOBAL u8* results) {
-  SHARED_ARRAY(u16, keys, MEDIAN_SAMPLES);
-  SHARED_ARRAY(u32, counts, MEDIAN_COUNTS);
+  SHARED_ARRAY(Histogram, histogram, 1);
   SHARED_ARRAY(u32, had_nan, 1);
   const RecoveryJob job = jobs[BLOCK_INDEX];
   if (job.page != page_number) return;
   Transmission from = {llrs, format, factor, false};
 
-  // Fillers and unreceived positions are 0 here, which the median ignores.
   if (THREAD_INDEX == 0) had_nan[0] = 0;
-  const u32 samples = job.median_steps ? sample_count(job.positions) : 0;
-  for (u32 sample = THREAD_INDEX; sample < samples; sample += THREAD_COUNT) {
-    keys[sample] = magnitude_key(sum_at(&job, &from, page, sample_index(sample, job.positions)));
-  }
-  const u32 key = median_key(keys, samples, counts);
-  const float gain = job.median_steps ? median_gain(key, job.median_steps) : job.gain;
+  FrameGain found;
+  FIND_GAIN(found, histogram, job.rule, job.positions, at,
+            with_filler(&job, at, sum_at(&job, &from, page, at)))
 
   for (u32 position = THREAD_INDEX; position < job.positions; position += THREAD_COUNT) {
     const float sum = sum_at(&job, &from, page, position);
     if (job.keeps_sums && position < job.reach) page[job.soft + position] = sum;
-    const float value = is_filler(&job, position) ? bits_float(INFINITY_BITS) : sum;
+    const float value = with_filler(&job, position, sum);
     if (KEEPS_FLOATS) {
-      ((GLOBAL float*)frames)[job.output + position] = value;
+      ((GLOBAL float*)frames)[job.output + position] = scale_float(value, found.gain);
     } else {
-      ((GLOBAL i8*)frames)[job.output + position] = quantise(value, gain);
+      ((GLOBAL i8*)frames)[job.output + position] = quantise(value, found.gain);
     }
   }
-  if (from.had_nan) ATOMIC_OR(had_nan, 1u);
+  if (from.had_nan) ATOMIC_OR(had_nan, TICKET_HAD_NAN);
   BARRIER();
-  if (THREAD_INDEX == 0 && job.coded_bits > 0) results[job.nan_flag] = (u8)had_nan[0];
+  if (THREAD_INDEX != 0) return;
+  // A retry reads the sums of HARQ alone, and cannot tell of a NaN.
+  const u32 flags = job.coded_bits > 0 ? had_nan[0] : results[job.flags] & TICKET_HAD_NAN;
+  results[job.flags] = (u8)(flags | (found.is_doubtful ? TICKET_IS_DOUBTFUL : 0));
 }

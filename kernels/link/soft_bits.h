@@ -1,4 +1,4 @@
-// What the host and the device share of 5G rate recovery.
+// What the host and the device share of 5G rate recovery. Include gain.h first.
 #pragma once
 
 // One code block. Positions count in the encoder's output d.
@@ -19,13 +19,11 @@ typedef struct {
   u32 soft;
   u32 earlier_reach;
   u32 reach;
-  // The decoder's frame, and the byte of the results that tells of a NaN.
+  // The decoder's frame, and the byte of the results that gets a ticket's flags.
   u32 output;
   u32 positions;
-  u32 nan_flag;
-  // Steps for the median, or 0 for a fixed gain.
-  u32 median_steps;
-  float gain;
+  u32 flags;
+  GainRule rule;
 } RecoveryJob;
 
 #define INFINITY_BITS 0x7f800000u

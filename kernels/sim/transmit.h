@@ -1,20 +1,26 @@
 // Makes the LLRs of one frame in each block. The host defines GROUP_KIND, GROUP_BITS, the frame's
-// GROUPS and SENT, and QUANTISES.
+// GROUPS and SENT, GIVES_BYTES and STAGES.
 #include "dialect.h"
 #include "front_end.h"
 #include "sim/channel.h"
 
-#if QUANTISES
+#if STAGES
 #define FRAME_MEMORY SHARED
 #else
 #define FRAME_MEMORY GLOBAL
+#endif
+
+#if GIVES_BYTES
+typedef i8 Llr;
+#else
+typedef float Llr;
 #endif
 
 // `positions` gives the place in the frame of bit b of symbol s at `b * GROUPS + s`. Binary groups
 // take that index itself, which keeps the stores of neighbouring threads together.
 INLINE void make_frame(ChannelPoint point, u64 frame, GLOBAL const u8* labels,
                        GLOBAL const Candidate* candidates, GLOBAL const u32* positions,
-                       FRAME_MEMORY float* output) {
+                       FRAME_MEMORY Llr* output) {
   const PoolRows rows = pool_rows(point, frame, label_row_length(GROUPS, GROUP_BITS));
   for (u32 group = THREAD_INDEX; group < GROUPS; group += THREAD_COUNT) {
     const u32 label = label_of(labels, rows, GROUPS, GROUP_BITS, group);
@@ -30,8 +36,10 @@ INLINE void make_frame(ChannelPoint point, u64 frame, GLOBAL const u8* labels,
     UNROLL for (u32 bit = 0; bit < GROUP_BITS; ++bit) {
       const u32 index = group + bit * GROUPS;
       const u32 position = GROUP_KIND < group_symbol ? index : positions[index];
-      if (GROUPS * GROUP_BITS == SENT || position < SENT)
-        output[position] = llrs[bit] * point.llr_scale;
+      const float llr = llrs[bit] * point.llr_scale;
+      if (GROUPS * GROUP_BITS == SENT || position < SENT) {
+        output[position] = (Llr)(GIVES_BYTES ? rounded_to_byte(llr) : llr);
+      }
     }
   }
 }
@@ -52,29 +60,25 @@ INLINE void store_steps(SHARED const float* llrs, float gain, GLOBAL u8* steps) 
   }
 }
 
-// With QUANTISES, the frame passes the decoder's front end before it leaves shared memory, which
-// saves most of the traffic. `fixed_gain` is 0 for the gain of the median of `length` values.
-KERNEL transmit(ChannelPoint point, u64 first_frame, GLOBAL const u8* labels,
-                GLOBAL const Candidate* candidates, GLOBAL const u32* positions, u32 length,
-                u32 median_steps, float fixed_gain,
-                GLOBAL u8* frames DYNAMIC_SHARED_PARAMETER(memory)) {
-  const u64 frame = first_frame + BLOCK_INDEX;
-#if QUANTISES
-  SHARED_ARRAY(u16, keys, MEDIAN_SAMPLES);
-  SHARED_ARRAY(u32, counts, MEDIAN_COUNTS);
+// With STAGES, the frame's first `length` values pass the decoder's front end before they leave
+// shared memory, which saves most of the traffic.
+KERNEL transmit(ChannelPoint point, u64 first_of_batch, u32 first_of_slice, GLOBAL const u8* labels,
+                GLOBAL const Candidate* candidates, GLOBAL const u32* positions, GLOBAL Llr* frames,
+                GainRule rule, u32 length, GLOBAL u8* staged,
+                GLOBAL Ticket* tickets DYNAMIC_SHARED_PARAMETER(memory)) {
+  const u32 index = first_of_slice + BLOCK_INDEX;
+  frames += (u64)index * SENT;
+#if STAGES
+  SHARED_ARRAY(Histogram, histogram, 1);
   DYNAMIC_SHARED(memory);
   SHARED float* llrs = (SHARED float*)memory;
-  make_frame(point, frame, labels, candidates, positions, llrs);
-  BARRIER();
-  const u32 samples = fixed_gain != 0 ? 0 : sample_count(length);
-  for (u32 sample = THREAD_INDEX; sample < samples; sample += THREAD_COUNT) {
-    keys[sample] = magnitude_key(llrs[sample_index(sample, length)]);
-  }
-  const u32 key = median_key(keys, samples, counts);
-  store_steps(llrs, fixed_gain != 0 ? fixed_gain : median_gain(key, median_steps),
-              frames + (u64)BLOCK_INDEX * SENT);
+  make_frame(point, first_of_batch + index, labels, candidates, positions, llrs);
+  FrameGain found;
+  FIND_GAIN(found, histogram, rule, length, at, llrs[at])
+  store_steps(llrs, found.gain, staged + (u64)BLOCK_INDEX * SENT);
+  if (found.is_doubtful) FOR_EACH_SHARED(at, SENT) frames[at] = llrs[at];
+  if (THREAD_INDEX == 0) tickets[BLOCK_INDEX] = ticket_for(BLOCK_INDEX, index, found, 1, 0);
 #else
-  make_frame(point, frame, labels, candidates, positions,
-             (GLOBAL float*)frames + (u64)BLOCK_INDEX * SENT);
+  make_frame(point, first_of_batch + index, labels, candidates, positions, frames);
 #endif
 }

@@ -21,6 +21,7 @@ class DecoderOptions(TypedDict, total=False):
     retry: Rule | None
     positive_is_one: bool
     output: Literal["info", "codeword", "llr"]
+    second_try: bool
     backend: str
     threads: int
     variant: Literal["auto", "conditional", "ternary", "bit-twiddle", "min-max", "tree"]

@@ -83,6 +83,10 @@ def simulate(
     p: ArrayLike | None = None,
     channel: Literal["awgn", "rayleigh", "bsc", "bec"] = "awgn",
     modulation: str = "bpsk",
+    interleaver: Literal["auto", "none", "nr"] = "auto",
+    fading_blocks: int = 0,
+    llr_format: Literal["f32", "i8"] = "f32",
+    llr_scale: float = 1,
     min_errors: int = 100,
     max_frames: int = 0,
     max_seconds: float = 0,
@@ -100,6 +104,8 @@ def simulate(
         raise _native.InputError("give exactly one of ebn0, esn0 and p")
     if not all(0 <= count < 2**64 for count in (seed, min_errors, max_frames)):
         raise _native.InputError("seed, min_errors and max_frames must be from 0 to 2**64 - 1")
+    if not 0 <= fading_blocks < 2**32:
+        raise _native.InputError("fading_blocks must be from 0 to the symbols in a frame")
     axis, values = given[0]
     code = as_code(code)
     rows = _native.simulate(
@@ -109,6 +115,10 @@ def simulate(
         axis,
         channel.lower(),
         modulation.lower(),
+        interleaver.lower(),
+        fading_blocks,
+        llr_format.lower(),
+        llr_scale,
         seed,
         min_errors,
         max_frames,

@@ -15,6 +15,17 @@ def test_no_iterations_give_the_uncoded_bit_error_rate(code):
     assert point.ber == pytest.approx(math.erfc(1) / 2, rel=0.1)
 
 
+def test_block_fading_and_coarse_bytes_lose_frames(code):
+    def errors(**link):
+        limits = {"min_errors": 0, "max_frames": 200, "backend": "cpu"}
+        curve = ldpc.simulate(code, ebn0=12, channel="rayleigh", **limits, **link)
+        return curve.points[0].frame_errors
+
+    assert errors(modulation="16qam", interleaver="nr", llr_format="i8", llr_scale=2) == 0
+    assert errors(fading_blocks=1) > 5
+    assert errors(llr_format="i8", llr_scale=0.001) == 200
+
+
 def test_a_plot_shows_rates_and_bounds(code):
     curve = ldpc.simulate(code, ebn0=[0.5, 1.5, 6], max_frames=200, backend="cpu")
     low, middle, clean = curve.points

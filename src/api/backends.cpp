@@ -85,11 +85,10 @@ std::shared_ptr<gpu::Device> open_best_gpu() {
 
 std::unique_ptr<Engine> make_host_engine(const Plan& plan, const Execution& execution) {
   const BackendName name = parse_backend(execution);
-  const auto make = [&](const Plan& pass) {
-    return name.family == "reference" ? reference::make_engine(pass)
-                                      : cpu::make_engine(pass, execution, name.member);
-  };
-  return plan.retry ? with_retry(plan, make(plan), make(*plan.retry)) : make(plan);
+  auto engine = name.family == "reference" ? reference::make_engine(plan)
+                                           : cpu::make_engine(plan, execution, name.member);
+  if (!plan.retry) return engine;
+  return with_retry(plan, std::move(engine), make_host_engine(*plan.retry, execution));
 }
 
 }  // namespace

@@ -6,7 +6,8 @@
 
 namespace ldpc {
 
-/// A host engine that runs `first`, and then `second` on the frames that did not converge.
+/// A host engine that runs `first`, and then `second`, the engine of `plan.retry`, on the frames
+/// that did not converge.
 std::unique_ptr<Engine> with_retry(const Plan& plan, std::unique_ptr<Engine> first,
                                    std::unique_ptr<Engine> second);
 

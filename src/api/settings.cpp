@@ -86,6 +86,7 @@ Assignment& offer_decoder(Assignment&& assignment, DecoderSettings& settings) {
       .offer("retry", options.retry)
       .offer("positive_is_one", options.positive_is_one)
       .offer("output", options.output)
+      .offer("second_try", options.second_try)
       .offer("backend", execution.backend)
       .offer("threads", execution.threads)
       .offer("variant", execution.variant)

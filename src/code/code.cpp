@@ -149,6 +149,14 @@ std::vector<std::vector<std::uint32_t>> Code::rows() const {
   return result;
 }
 
+std::size_t likely_message_bits(const Code& code) {
+  constexpr std::size_t quickly_ranked_rows = 8192;
+  const bool is_known = definition_of(code).info_positions.has_value();
+  // With nearly as many rows as columns, many of them are redundant.
+  const bool is_wide = 8 * code.m() < 7 * code.n();
+  return !is_known && is_wide && code.m() > quickly_ranked_rows ? code.n() - code.m() : code.k();
+}
+
 const Graph& graph_of(const Code& code) { return matrix_of(code).graph; }
 const FrameLayout& frame_layout_of(const Code& code) { return CodeAccess::data(code).layout; }
 

@@ -51,6 +51,9 @@ struct FrameLayout {
   std::size_t padding = 0;
 };
 
+/// `code.k()`; but a large matrix whose rank is still unknown is taken to have no redundant row.
+std::size_t likely_message_bits(const Code& code);
+
 /// Both live as long as any copy of the code.
 const Graph& graph_of(const Code& code);
 const FrameLayout& frame_layout_of(const Code& code);

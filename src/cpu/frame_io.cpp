@@ -1,7 +1,5 @@
 #include "cpu/frame_io.hpp"
 
-#include <algorithm>
-#include <bit>
 #include <vector>
 
 #include "cpu/values.hpp"
@@ -14,19 +12,6 @@ std::vector<std::int32_t> output_indices(const Plan& plan) {
   std::int32_t index = 0;
   for (const std::uint32_t position : plan.outputs) indices[position] = index++;
   return indices;
-}
-
-struct Scaling {
-  float gain = 1;
-  float step = 1;
-};
-
-Scaling scaling_for_median(std::uint32_t key, std::uint32_t steps) {
-  key = std::clamp(key, 0x0d80U, 0x7180U);
-  const std::uint32_t quotient = (steps << 20) / (128 + (key & 127));
-  const auto power_of_two = std::bit_cast<float>((127 + 114 - (key >> 7)) << 23);
-  return {static_cast<float>(quotient) * power_of_two,
-          std::bit_cast<float>(key << 16) * (1 / static_cast<float>(steps))};
 }
 
 }  // namespace
@@ -54,14 +39,17 @@ void FrameIo::prepare(std::byte* values) const {
   }
 }
 
-FrameFacts FrameIo::quantise(LlrFormat format, const std::byte* llrs, std::byte* values,
-                             float* floats) const {
-  const Numbers& numbers = plan_.numbers;
+FrameFacts FrameIo::quantise(LlrFormat format, const std::byte* llrs, GainSearch& search,
+                             std::byte* values, float* floats) const {
+  const gain::GainRule rule = gain::rule_of(plan_, format);
+  const float limit = plan_.numbers.input_limit;
   const float sign = plan_.positive_is_one ? -1 : 1;
-  if (format == LlrFormat::i8 && repeats_ == 0) {
-    kernels_.quantise_bytes(reinterpret_cast<const std::int8_t*>(llrs), folded_,
-                            {sign, numbers.input_limit}, values);
-    return {.step = sign};
+  const bool scales_floats = plan_.arithmetic == Arithmetic::f32 && rule.steps_per_llr != 0;
+  if (format == LlrFormat::i8 && repeats_ == 0 && !scales_floats) {
+    const auto* const bytes = reinterpret_cast<const std::int8_t*>(llrs);
+    const gain::FrameGain found = search.find(rule, bytes);
+    kernels_.quantise_bytes(bytes, folded_, {sign * found.gain, limit}, values);
+    return {.step = sign * found.step, .is_doubtful = found.is_doubtful != 0};
   }
 
   if (format == LlrFormat::i8) kernels_.widen_bytes(llrs, folded_ + repeats_, 1, floats);
@@ -73,23 +61,17 @@ FrameFacts FrameIo::quantise(LlrFormat format, const std::byte* llrs, std::byte*
     frame = floats + sent_;
   }
 
-  Scaling scaling;
-  if (format != LlrFormat::i8 && plan_.arithmetic != Arithmetic::f32) {
-    scaling = numbers.llr_step != 0
-                  ? Scaling{1 / numbers.llr_step, numbers.llr_step}
-                  : scaling_for_median(kernels_.median_key(frame, folded_), numbers.median_steps);
-  }
-  const bool had_nan =
-      kernels_.quantise(frame, folded_, {sign * scaling.gain, numbers.input_limit}, values);
-  return {sign * scaling.step, had_nan || folded_nan};
+  const gain::FrameGain found = search.find(rule, frame);
+  const bool had_nan = kernels_.quantise(frame, folded_, {sign * found.gain, limit}, values);
+  return {sign * found.step, had_nan || folded_nan, found.is_doubtful != 0};
 }
 
-FrameFacts FrameIo::read(const Batch& batch, std::size_t frame, std::byte* values,
-                         std::byte* scratch) const {
+FrameFacts FrameIo::read(const Batch& batch, std::size_t frame, GainSearch& search,
+                         std::byte* values, std::byte* scratch) const {
   const std::byte* const llrs =
       static_cast<const std::byte*>(batch.llrs) + frame * sent_ * bytes_per_llr(batch.format);
   const auto run = input_order_.only_run();
-  const FrameFacts facts = quantise(batch.format, llrs, run ? values + *run : scratch,
+  const FrameFacts facts = quantise(batch.format, llrs, search, run ? values + *run : scratch,
                                     reinterpret_cast<float*>(scratch + floats_offset_));
   if (!run) input_order_.to_graph(scratch, values);
   return facts;

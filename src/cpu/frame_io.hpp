@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "cpu/gain_search.hpp"
 #include "cpu/kernels.hpp"
 #include "cpu/reordering.hpp"
 #include "plan/engine.hpp"
@@ -13,10 +14,11 @@ struct FrameFacts {
   /// The caller's LLR units per step, with the caller's sign.
   float step = 1;
   bool had_nan = false;
+  bool is_doubtful = false;
 };
 
 /// Turns a caller's frame into values in graph order, and posteriors into a caller's output.
-/// `scratch` is a VectorBuffer of `scratch_bytes()`, one for each thread.
+/// Each thread has its own `search`, and its own `scratch`, a VectorBuffer of `scratch_bytes()`.
 class FrameIo {
  public:
   /// The plan must outlive it.
@@ -26,14 +28,14 @@ class FrameIo {
   [[nodiscard]] std::size_t scratch_bytes() const;
   /// Writes the shortened bits into zeroed values. `read` leaves them, and the punctured, alone.
   void prepare(std::byte* values) const;
-  FrameFacts read(const Batch& batch, std::size_t frame, std::byte* values,
+  FrameFacts read(const Batch& batch, std::size_t frame, GainSearch& search, std::byte* values,
                   std::byte* scratch) const;
   void write(const Batch& batch, std::size_t frame, const std::byte* posteriors, float step,
              std::byte* scratch) const;
 
  private:
-  FrameFacts quantise(LlrFormat format, const std::byte* llrs, std::byte* values,
-                      float* floats) const;
+  FrameFacts quantise(LlrFormat format, const std::byte* llrs, GainSearch& search,
+                      std::byte* values, float* floats) const;
 
   const Plan& plan_;
   FrameKernels kernels_;

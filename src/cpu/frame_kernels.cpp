@@ -1,11 +1,13 @@
 // The passes over one frame: the front end of docs/arithmetic.md, transposition and packing.
 
+#include <algorithm>
 #include <cfloat>
+#include <cmath>
 #include <cstring>
 
 #include "cpu/kernels.hpp"
 #include "cpu/values.hpp"
-#include "plan/plan.hpp"
+#include "plan/gain.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/frame_kernels.cpp"
@@ -92,72 +94,49 @@ bool fold(const float* frame, std::size_t count, std::size_t repeats, float* fol
   return !hn::AllFalse(Tag<float>(), nan);
 }
 
-using Key = std::int16_t;
-constexpr std::size_t most_keys = median_runs * median_run_length;
-
-/// A byte for each key, saturated. Bytes are counted twice as fast as keys.
-class Digits {
- public:
-  /// `keys` fill whole vectors of digits.
-  template <typename Digit>
-  HWY_INLINE Digits(std::span<const Key> keys, Digit digit) : count_(keys.size()) {
-    for (std::size_t i = 0; i < count_; i += lanes<Key>) {
-      store_narrowed(digit(load<Key>(&keys[i])), &digits_[i]);
-    }
-  }
-
-  [[nodiscard]] HWY_INLINE std::size_t count_below(int bound) const {
-    std::size_t below = 0;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < count_; i += vector_bytes) {
-      below += hn::CountTrue(Tag<std::int8_t>(),
-                             hn::Lt(load<std::int8_t>(&digits_[i]), splat<std::int8_t>(bound)));
-    }
-    return below;
-  }
-
-  /// The digit at `rank` in ascending order, by a binary search on its value.
-  [[nodiscard]] HWY_INLINE int at_rank(std::size_t rank, int lowest) const {
-    for (int step = (128 - lowest) / 2; step != 0; step /= 2) {
-      lowest += step * static_cast<int>(count_below(lowest + step) <= rank);
-    }
-    return lowest;
-  }
-
- private:
-  alignas(vector_bytes) std::array<std::int8_t, most_keys> digits_;
-  std::size_t count_;
-};
-
-/// Finds the median's exponent, and then its fraction.
-std::uint32_t median_key(const float* frame, std::size_t count) {
-  alignas(vector_bytes) std::array<Key, most_keys + vector_bytes> keys;  // NOLINT(*-member-init)
-  const auto to_keys = [](const float* from, Key* to) {
-    const Floats v = load<float>(from);
-    const Floats kept = hn::IfThenElse(counts(v), hn::Abs(v), hn::Inf(Tag<float>()));
-    store_narrowed(hn::ShiftRight<16>(as<std::int32_t>(kept)), to);
+template <typename Llr>
+KeyCounts sample_keys(const Llr* frame, const std::uint32_t* run_starts, std::size_t count,
+                      Key* keys) {
+  const auto to_keys = [](const Llr* from, Key* to) {
+    const auto bits = as<std::int32_t>(hn::Abs(load_widened<float>(from)));
+    const Vec<std::int32_t> infinity = splat<std::int32_t>(INFINITE_KEY << KEY_SHIFT);
+    const auto number = sizeof(Llr) == 1 ? bits : hn::IfThenZeroElse(hn::Gt(bits, infinity), bits);
+    store_narrowed(hn::ShiftRight<KEY_SHIFT>(number), to);
   };
-  if (count <= most_keys) {
-    convert_all<lanes<float>>(frame, count, keys.data(), to_keys);
+  if (count < MOST_SAMPLES) {
+    convert_all<lanes<float>>(frame, count, keys, to_keys);
   } else {
-    for (std::size_t run = 0; run < median_runs; ++run) {
-      convert_all<lanes<float>>(frame + run * count / median_runs, median_run_length,
-                                &keys[run * median_run_length], to_keys);
+    for (std::size_t run = 0; run < SAMPLE_RUNS; ++run) {
+      convert_all<lanes<float>>(frame + run_starts[run], SAMPLE_RUN_LENGTH,
+                                keys + run * SAMPLE_RUN_LENGTH, to_keys);
     }
-    count = most_keys;
   }
-  constexpr Key dropped = 0x7f80;
-  store(splat<Key>(dropped), &keys[count]);
-  store(splat<Key>(dropped), &keys[count + lanes<Key>]);
-  const std::span<const Key> sample(keys.data(), round_up(count, vector_bytes));
+  KeyCounts counts;
+  for (std::size_t i = 0; i < count; i += lanes<Key>) {
+    const Vec<Key> key = load<Key>(keys + i);
+    const auto is_infinite = hn::Eq(key, splat<Key>(INFINITE_KEY));
+    const auto is_finite = hn::AndNot(is_infinite, hn::Gt(key, splat<Key>(LOWEST_KEY - 1)));
+    counts.infinite += hn::CountTrue(Tag<Key>(), is_infinite);
+    counts.finite += hn::CountTrue(Tag<Key>(), is_finite);
+    store(hn::IfThenElseZero(is_finite, key), keys + i);
+  }
+  return counts;
+}
 
-  const Digits exponents(sample,
-                         [](Vec<Key> key) { return hn::ShiftRight<7>(key) - splat<Key>(128); });
-  const std::size_t left = exponents.count_below((dropped >> 7) - 128);
-  if (left == 0) return 0x3f80;
-  const int power = (exponents.at_rank(left / 2, -128) + 128) << 7;
-  const Digits fractions(sample, [&](Vec<Key> key) { return key - splat<Key>(power); });
-  return power + fractions.at_rank(left / 2, 0);
+std::uint32_t weigh_keys(const Key* keys, std::size_t count, int floor_key,
+                         const KeyWeights& weights) {
+  const auto table = hn::LoadDup128(Tag<std::uint8_t>(), weights.by_height.data());
+  Vec<Key> sums = zero<Key>();
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; i += lanes<Key>) {
+    const Vec<Key> height =
+        hn::Min(excess(load<Key>(keys + i), splat<Key>(floor_key)), splat<Key>(CERTAIN_HEIGHT));
+    // A height's upper byte is 0, and looks up 0.
+    sums += as<Key>(hn::TableLookupBytes(table, as<std::uint8_t>(height)));
+  }
+  const Vec<std::uint32_t> pairs = as<std::uint32_t>(sums);
+  return hn::GetLane(hn::SumOfLanes(
+      Tag<std::uint32_t>(), (pairs & splat<std::uint32_t>(0xffff)) + hn::ShiftRight<16>(pairs)));
 }
 
 template <typename T>
@@ -169,8 +148,8 @@ bool quantise(const float* frame, std::size_t count, Quantiser quantiser, std::b
     const Floats v = load<float>(from);
     nan = hn::Or(nan, hn::IsNaN(v));
     const Floats scaled = v * gain;
-    Floats magnitude = hn::Min(hn::Abs(scaled), limit);
-    if constexpr (!is_float<T>) magnitude = hn::Max(magnitude, splat<float>(1));
+    const Floats magnitude =
+        hn::Max(hn::Min(hn::Abs(scaled), limit), splat<float>(is_float<T> ? FLT_MIN : 1));
     const Floats value = hn::IfThenElseZero(counts(v), hn::CopySignToAbs(magnitude, scaled));
     if constexpr (is_float<T>) {
       store(value, to);
@@ -184,9 +163,39 @@ bool quantise(const float* frame, std::size_t count, Quantiser quantiser, std::b
   return !hn::AllFalse(Tag<float>(), nan);
 }
 
+/// Gives what floats of the same numbers would, since a frame's gain has few bits and makes no tie.
+template <typename T>
+void scale_bytes(const std::int8_t* frame, std::size_t count, Quantiser quantiser, T* values) {
+  using Wide = std::int16_t;
+  const float gain = std::min(std::abs(quantiser.gain), 127.0F);
+  const int shift = std::max(std::ilogb(gain) + 1, 0);
+  const Vec<Wide> fraction = splat<Wide>(std::ldexp(gain, 15 - shift));
+  const Vec<Wide> power = splat<Wide>(1 << shift);
+  const Vec<Wide> limit = splat<Wide>(quantiser.limit);
+  const Vec<Wide> flip = splat<Wide>(quantiser.gain < 0 ? -1 : 0);
+  const auto convert = [&](const std::int8_t* from, T* to) {
+    const Vec<Wide> v = load_widened<Wide>(from);
+    const Vec<Wide> size = hn::Abs(v);
+    const Vec<Wide> scaled = hn::Min(hn::MulFixedPoint15(size * power, fraction), limit);
+    const Vec<Wide> steps = times_sign(hn::Max(scaled, hn::Min(size, splat<Wide>(1))), v ^ flip);
+    if constexpr (sizeof(T) == 1) {
+      store_narrowed(steps, to);
+    } else {
+      store(steps, to);
+    }
+  };
+  convert_all<lanes<Wide>>(frame, count, values, convert);
+}
+
+/// In `f32` the gain must be 1 or -1.
 template <typename T>
 void quantise_bytes(const std::int8_t* frame, std::size_t count, Quantiser quantiser,
                     std::byte* values) {
+  if constexpr (!is_float<T>) {
+    if (std::abs(quantiser.gain) != 1) {
+      return scale_bytes(frame, count, quantiser, reinterpret_cast<T*>(values));
+    }
+  }
   const Vec<T> limit = splat<T>(quantiser.limit);
   const bool flip = quantiser.gain < 0;
   const auto convert = [&](const std::int8_t* from, T* to) {
@@ -241,7 +250,9 @@ FrameKernels frame_kernels_for(Arithmetic arithmetic) {
     return FrameKernels{.widen_halves = widen_halves,
                         .widen_bytes = to_llrs<std::int8_t>,
                         .fold = fold,
-                        .median_key = median_key,
+                        .float_keys = sample_keys<float>,
+                        .byte_keys = sample_keys<std::int8_t>,
+                        .weigh_keys = weigh_keys,
                         .quantise = quantise<T>,
                         .quantise_bytes = quantise_bytes<T>,
                         .interleave = transpose<hwy::MakeUnsigned<T>, false>,

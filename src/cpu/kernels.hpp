@@ -163,6 +163,20 @@ struct Quantiser {
   float limit = 0;
 };
 
+/// A magnitude's key, as kernels/gain.h has it; 0 for a value that is not finite and normal.
+using Key = std::int16_t;
+
+struct KeyCounts {
+  std::uint32_t finite = 0;
+  std::uint32_t infinite = 0;
+};
+
+/// What a key counts for, by how far it is above a floor. The first is 0, and the last serves all
+/// higher keys too.
+struct KeyWeights {
+  alignas(16) std::array<std::uint8_t, 16> by_height;
+};
+
 /// The passes over one frame.
 struct FrameKernels {
   void (*widen_halves)(const void* halves, std::size_t count, float* floats) = nullptr;
@@ -170,8 +184,14 @@ struct FrameKernels {
                       float* floats) = nullptr;
   /// Adds a frame's repeats to its first `count` values. Returns whether there was a NaN.
   bool (*fold)(const float* frame, std::size_t count, std::size_t repeats, float* folded) = nullptr;
-  /// The median's key, before it is clamped.
-  std::uint32_t (*median_key)(const float* frame, std::size_t count) = nullptr;
+  /// Both write the keys of the first `count` values of the sample's runs.
+  KeyCounts (*float_keys)(const float* frame, const std::uint32_t* run_starts, std::size_t count,
+                          Key* keys) = nullptr;
+  KeyCounts (*byte_keys)(const std::int8_t* frame, const std::uint32_t* run_starts,
+                         std::size_t count, Key* keys) = nullptr;
+  /// `keys` are followed by zeros up to a whole vector.
+  std::uint32_t (*weigh_keys)(const Key* keys, std::size_t count, int floor_key,
+                              const KeyWeights&) = nullptr;
   /// Returns whether there was a NaN.
   bool (*quantise)(const float* frame, std::size_t count, Quantiser, std::byte* values) = nullptr;
   void (*quantise_bytes)(const std::int8_t* frame, std::size_t count, Quantiser,

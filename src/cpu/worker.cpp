@@ -27,7 +27,8 @@ Worker::Worker(const Plan& plan, const Program& program, const FrameIo& io)
       input_rows_(slots_.size() * row_bytes_),
       output_rows_(slots_.size() * row_bytes_),
       woven_(slots_.size() > 1 ? slots_.size() * row_bytes_ : 0),
-      scratch_(io.scratch_bytes()) {
+      scratch_(io.scratch_bytes()),
+      gain_search_(io.kernels(), plan.frame().bits.size()) {
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     io.prepare(input_rows_.data() + slot * row_bytes_);
   }
@@ -60,14 +61,15 @@ void Worker::drain(FrameQueue& queue) {
 FrameMask Worker::refill(FrameQueue& queue) {
   if (queue.next.load(std::memory_order_relaxed) >= queue.end) return 0;
   const std::size_t idle = slots_.size() - std::popcount(running_);
-  std::size_t frame = queue.next.fetch_add(idle, std::memory_order_relaxed);
+  std::size_t turn = queue.next.fetch_add(idle, std::memory_order_relaxed);
   FrameMask fresh = 0;
-  for (std::size_t slot = 0; slot < slots_.size() && frame < queue.end; ++slot) {
+  for (std::size_t slot = 0; slot < slots_.size() && turn < queue.end; ++slot) {
     if ((running_ & slot_bit(slot)) != 0) continue;
     std::byte* const row = input_rows_.data() + slot * row_bytes_;
-    slots_[slot] = {frame, clock_, io_.read(*queue.batch, frame, row, scratch_.data())};
+    const std::size_t frame = queue.batch->frame_at(turn++);
+    slots_[slot] = {frame, clock_,
+                    io_.read(*queue.batch, frame, gain_search_, row, scratch_.data())};
     fresh |= slot_bit(slot);
-    ++frame;
   }
   if (fresh == 0) return 0;
   const std::byte* natural = input_rows_.data();
@@ -87,11 +89,16 @@ void Worker::retire(const Batch& batch, FrameMask candidates) {
     const bool at_limit = clock_ - slots_[slot].start == static_cast<std::size_t>(plan_.iterations);
     exhausted |= at_limit ? slot_bit(slot) : 0;
   });
-  if (!plan_.early_stop) candidates = batch.status != nullptr ? exhausted : 0;
+  if (!plan_.early_stop)
+    candidates = batch.status != nullptr || batch.failed != nullptr ? exhausted : 0;
   const FrameMask converged = candidates != 0 ? group_.converged(candidates) : 0;
   const FrameMask finished = exhausted | converged;
   if (finished == 0) return;
-  write(batch, finished, converged);
+  const FrameMask written = plan_.is_second_try ? converged : finished;
+  if (written != 0) write(batch, written, converged);
+  for_each_slot(batch.failed != nullptr ? finished & ~converged : 0, [&](std::size_t slot) {
+    if (plan_.retries(slots_[slot].facts.is_doubtful)) batch.failed->add(slots_[slot].frame);
+  });
   running_ &= ~finished;
 }
 

@@ -54,6 +54,7 @@ class Worker {
   VectorBuffer output_rows_;
   VectorBuffer woven_;
   VectorBuffer scratch_;
+  GainSearch gain_search_;
 };
 
 }  // namespace ldpc::cpu

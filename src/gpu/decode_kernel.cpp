@@ -39,8 +39,8 @@ void DecodeKernel::launch(Queue& queue, Job job, const DecodeArguments& argument
   grid.blocks = std::min(grid.blocks, divide_up(job.frames, frames_per_block_));
   const Pointer table = arguments.table.handle != nullptr ? arguments.table : table_;
   queue.launch(*kernel_, grid,
-               {job, table, arguments.llrs, arguments.tickets, arguments.frame_count,
-                arguments.output, arguments.status, counter_, scratch_});
+               {job, table, arguments.llrs, arguments.tickets, arguments.listed, arguments.output,
+                arguments.status, arguments.next_list, counter_, scratch_});
 }
 
 Job job_for(const Limits& limits, const Plan& plan) {
@@ -48,6 +48,8 @@ Job job_for(const Limits& limits, const Plan& plan) {
   job.constants = constants_of(limits, plan);
   job.iterations = static_cast<u32>(plan.iterations);
   job.early_stop = plan.early_stop ? 1 : 0;
+  job.is_second_try = plan.is_second_try ? 1 : 0;
+  job.flags_to_retry = plan.has_second_try() ? TICKET_IS_DOUBTFUL : 0;
   job.input_stride = static_cast<u32>(plan.code.sent());
   job.output_stride = static_cast<u32>(plan.output_bytes());
   return job;

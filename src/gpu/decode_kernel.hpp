@@ -12,9 +12,10 @@ struct DecodeArguments {
   Pointer table = {};
   Pointer llrs = {};
   Pointer tickets = {};
-  Pointer frame_count = {};
+  Pointer listed = {};
   Pointer output = {};
   Pointer status = {};
+  Pointer next_list = {};
 };
 
 /// A compiled Design, with its table and scratch memory. Its launches must not overlap.

@@ -18,8 +18,6 @@ struct Choices {
   KernelKind kind = KernelKind::automatic;
   /// `n_best` keeps an unordered list.
   bool replaces_largest = false;
-  /// Every thread of the retry's compaction stores, needed or not.
-  bool compacts_without_branch = false;
   /// Spares a decoder without early stop the compile of its kernel with a status.
   bool never_wants_status = false;
   /// Words that a block decodes side by side, or 0.

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
+#include <vector>
 
 #include "gpu/pass.hpp"
-#include "gpu/source.hpp"
-#include "gpu/words.hpp"
 #include "ldpc/error.hpp"
 
 namespace ldpc::gpu {
@@ -14,75 +14,63 @@ namespace {
 
 constexpr std::size_t most_frames = INT32_MAX;
 
-/// Lists the frames that failed, on the device, and decodes them again.
-class Retry {
- public:
-  Retry(Device& device, const Plan& plan, const Execution& execution, const Choices& choices)
-      : pass_(device, plan, execution, choices),
-        select_(device.compile(
-            assemble("select_failed.h", define("HAS_PTX", has_ptx(device.limits())) +
-                                            define("BRANCHLESS", choices.compacts_without_branch)),
-            "select_failed")),
-        selection_(device.allocate((1 + 2 * capacity() + select_threads) * sizeof(u32))),
-        status_(device.allocate(capacity() * sizeof(FrameStatus))) {}
-
-  [[nodiscard]] std::size_t capacity() const { return pass_.capacity(); }
-  /// For the status of one slice, if the caller wants none.
-  [[nodiscard]] Pointer status() const { return status_; }
-
-  void enqueue(Queue& queue, const DeviceBatch& batch, Slice slice) {
-    const std::size_t threads = std::min(select_threads, select_->max_threads());
-    queue.clear(selection_, sizeof(u32));
-    queue.launch(*select_, {.blocks = divide_up(slice.frames, threads), .threads = threads},
-                 {batch.status, static_cast<u32>(slice.first - slice.first_status),
-                  static_cast<u32>(slice.frames), selection_});
-    slice.selection = selection_;
-    pass_.enqueue(queue, batch, slice);
-  }
-
- private:
-  static constexpr std::size_t select_threads = 128;
-
-  Pass pass_;
-  std::unique_ptr<Kernel> select_;
-  Buffer selection_, status_;
-};
-
 }  // namespace
 
 struct DeviceDecoder::Impl {
   std::shared_ptr<Device> device;
-  Pass first;
-  std::optional<Retry> retry = std::nullopt;
+  Plan plan;
+  /// The plan's, and then its retries'.
+  std::vector<std::unique_ptr<Pass>> passes = {};
+  /// For each pass but the last, a TicketList of the frames that it hands on.
+  std::vector<Buffer> lists = {};
+  std::size_t list_capacity = most_frames;
 };
 
 DeviceDecoder::DeviceDecoder(std::shared_ptr<Device> device, const Plan& plan,
-                             const Execution& execution, const Choices& choices) {
-  Pass first(*device, plan, execution, choices);
-  impl_ = std::make_unique<Impl>(Impl{std::move(device), std::move(first)});
-  if (plan.retry) impl_->retry.emplace(*impl_->device, *plan.retry, execution, choices);
+                             const Execution& execution, const Choices& choices)
+    : impl_(std::make_unique<Impl>(Impl{std::move(device), plan})) {
+  // Some OpenCL implementations crash when two threads build at once.
+  const bool side_by_side = impl_->device->limits().nvidia_architecture > 0;
+  std::vector<std::future<std::unique_ptr<Pass>>> compiling;
+  for (const Plan* each = &impl_->plan; each != nullptr; each = each->retry.get()) {
+    const auto when =
+        side_by_side && !compiling.empty() ? std::launch::async : std::launch::deferred;
+    compiling.push_back(std::async(when, [&, each] {
+      return std::make_unique<Pass>(*impl_->device, *each, execution, choices);
+    }));
+  }
+  for (auto& pass : compiling) impl_->passes.push_back(pass.get());
+  if (!plan.retry) return;
+  constexpr std::size_t longest_list = 1 << 18;
+  impl_->list_capacity =
+      std::min(impl_->passes.front()->capacity({.format = LlrFormat::i8}, false), longest_list);
+  while (impl_->lists.size() + 1 < impl_->passes.size()) {
+    impl_->lists.push_back(
+        impl_->device->allocate(sizeof(TicketList) + impl_->list_capacity * sizeof(Ticket)));
+  }
 }
 
 DeviceDecoder::~DeviceDecoder() = default;
 
-EngineInfo DeviceDecoder::info() const { return impl_->first.info(); }
-std::size_t DeviceDecoder::wave() const { return impl_->first.wave(); }
+EngineInfo DeviceDecoder::info() const { return impl_->passes.front()->info(); }
+std::size_t DeviceDecoder::wave() const { return impl_->passes.front()->wave(); }
 
 void DeviceDecoder::enqueue(Queue& queue, const DeviceBatch& batch) {
   if (batch.frames > most_frames) {
     throw InputError(fmt::format("a call takes at most {} frames on a device", most_frames));
   }
-  std::optional<Retry>& retry = impl_->retry;
-  std::size_t step =
-      impl_->first.needs_front_end(batch.format) ? impl_->first.capacity() : most_frames;
-  if (retry) step = std::min(step, retry->capacity());
-  const bool lends_status = retry && batch.status.handle == nullptr;
-  DeviceBatch whole = batch;
-  if (lends_status) whole.status = retry->status();
+  const auto& passes = impl_->passes;
+  std::size_t step = impl_->list_capacity;
+  for (std::size_t turn = 0; turn < passes.size(); ++turn) {
+    step = std::min(step, passes[turn]->capacity(batch, turn > 0));
+  }
   for (std::size_t first = 0; first < batch.frames; first += step) {
-    const Slice slice{first, std::min(step, batch.frames - first), lends_status ? first : 0};
-    impl_->first.enqueue(queue, whole, slice);
-    if (retry) retry->enqueue(queue, whole, slice);
+    Slice slice{first, std::min(step, batch.frames - first)};
+    for (std::size_t turn = 0; turn < passes.size(); ++turn) {
+      slice.listed = slice.next_list;
+      slice.next_list = turn < impl_->lists.size() ? impl_->lists[turn] : Pointer{};
+      passes[turn]->enqueue(queue, batch, slice);
+    }
   }
 }
 

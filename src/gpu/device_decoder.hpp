@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "gpu/design.hpp"
+#include "gpu/front_end.hpp"
 #include "gpu/runtime.hpp"
 #include "plan/engine.hpp"
 
@@ -15,6 +17,8 @@ struct DeviceBatch {
   std::size_t frames = 0;
   Pointer output = {};
   Pointer status = {};
+  /// If given, takes the place of the first pass's front end. Only retries then read `llrs`.
+  std::function<void(Queue&, const Slice&, const Staging&)> stage = nullptr;
 };
 
 /// Decodes frames that are on the device: the front end, then the best kernel for the plan. Calls

@@ -78,7 +78,7 @@ void MixedDecoder::enqueue(Queue& queue, std::span<const MixedFrame> frames, Poi
            tickets.back().table != frame.code) {
       tickets.push_back(tickets.back());
     }
-    tickets.push_back({frame.input_offset, frame.output_offset, index, frame.code, 1, 0});
+    tickets.push_back({frame.input_offset, frame.output_offset, index, frame.code, 1, 1, 0});
   }
   if (tickets.size() > impl_->ticket_capacity) {
     const std::size_t capacity = std::max<std::size_t>(2 * tickets.size(), 1024);

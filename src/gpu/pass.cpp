@@ -1,53 +1,24 @@
 #include "gpu/pass.hpp"
 
-#include <algorithm>
 #include <future>
 
 #include "gpu/kernel_choice.hpp"
-#include "gpu/source.hpp"
 #include "gpu/table_design.hpp"
+#include "gpu/words.hpp"
 
 namespace ldpc::gpu {
-namespace {
-
-FrontEndJob front_end_job_for(const Plan& plan) {
-  const Numbers& numbers = plan.numbers;
-  const bool fixed_step = numbers.llr_step != 0;
-  FrontEndJob job = {};
-  job.length = static_cast<u32>(plan.frame().bits.size());
-  job.repeated = static_cast<u32>(plan.frame().repeated);
-  job.stride = static_cast<u32>(plan.code.sent());
-  job.sign = plan.positive_is_one ? -1 : 1;
-  job.keeps_floats = plan.arithmetic == Arithmetic::f32 ? 1 : 0;
-  job.fixed_step = fixed_step ? 1 : 0;
-  job.gain = fixed_step ? 1 / numbers.llr_step : 0;
-  job.step = numbers.llr_step;
-  job.median_steps = static_cast<u32>(numbers.median_steps);
-  job.median_steps_inverse = fixed_step ? 0 : 1 / static_cast<float>(numbers.median_steps);
-  return job;
-}
-
-}  // namespace
 
 Pass::Pass(Device& device, const Plan& plan, const Execution& execution, const Choices& choices)
-    : job_(job_for(device.limits(), plan)), front_end_job_(front_end_job_for(plan)) {
-  const Limits& limits = device.limits();
+    : plan_(plan), job_(job_for(device.limits(), plan)) {
   info_.backend = device.backend();
-  compile_decoders(device, {limits, plan, execution.variant, execution.batch, choices},
+  // Few frames come to a second try, so it takes the kernel that compiles soonest.
+  compile_decoders(device,
+                   {device.limits(), plan, execution.variant, execution.batch,
+                    plan.is_second_try ? Choices{.kind = KernelKind::table} : choices},
                    execution.total_frames);
-  front_end_ = device.compile(assemble("stage_frames.h"), "stage_frames");
-
-  // Blocks that end at different times idle at the end of a launch, so one should hold many waves.
-  const std::size_t frame_bytes = plan.code.sent() * (plan.arithmetic == Arithmetic::f32 ? 4 : 1);
-  const std::size_t fitting =
-      std::max<std::size_t>(std::min<std::size_t>(limits.largest_buffer, 1 << 28) / frame_bytes, 1);
-  info_.preferred_batch = std::min(8 * wave(), fitting);
-  capacity_ = std::min(
-      execution.batch == 0 ? info_.preferred_batch : std::max<std::size_t>(execution.batch, 64),
-      fitting);
-  if (capacity_ == fitting && capacity_ > wave()) capacity_ -= capacity_ % wave();
-  staged_ = device.allocate(capacity_ * frame_bytes);
-  tickets_ = device.allocate(capacity_ * sizeof(Ticket));
+  if (reads_caller_frames(plan)) return;
+  front_end_.emplace(device, plan, execution.batch, wave());
+  info_.preferred_batch = front_end_->preferred_batch();
 }
 
 void Pass::compile_decoders(Device& device, const Request& request, std::size_t total_frames) {
@@ -72,37 +43,45 @@ void Pass::compile_decoders(Device& device, const Request& request, std::size_t 
   info_.variant = choice.design.variant;
 }
 
-bool Pass::needs_front_end(LlrFormat format) const {
-  const FrontEndJob& job = front_end_job_;
-  return format != LlrFormat::i8 || job.keeps_floats != 0 || job.repeated > 0 || job.sign < 0;
+FrontEnd::Work Pass::work_for(const DeviceBatch& batch, bool is_retry) const {
+  return is_retry || batch.stage ? FrontEnd::Work::stage : front_end_->work_for(batch.format);
+}
+
+std::size_t Pass::capacity(const DeviceBatch& batch, bool is_retry) const {
+  if (!front_end_) return SIZE_MAX;
+  const FrontEnd::Work work = work_for(batch, is_retry);
+  return work == FrontEnd::Work::none ? SIZE_MAX : front_end_->capacity(work);
 }
 
 void Pass::enqueue(Queue& queue, const DeviceBatch& batch, const Slice& slice) {
-  DecodeArguments arguments{.llrs = batch.llrs,
-                            .frame_count = slice.selection,
-                            .output = batch.output,
-                            .status = batch.status};
-  if (needs_front_end(batch.format) || slice.selection.handle != nullptr) {
-    FrontEndJob job = front_end_job_;
-    job.frames = static_cast<u32>(slice.frames);
-    job.first_frame = static_cast<u32>(slice.first);
-    job.format = static_cast<u32>(batch.format);
-    if (batch.format == LlrFormat::i8) {
-      job.fixed_step = 1;
-      job.gain = job.step = 1;
-    }
-    const std::size_t threads =
-        std::min<std::size_t>(job.length > 2048 ? 256 : 64, front_end_->max_threads());
-    queue.launch(*front_end_, {.blocks = slice.frames, .threads = threads},
-                 {job, batch.llrs, slice.selection, staged_, tickets_});
-    arguments.llrs = staged_;
-    arguments.tickets = tickets_;
-  }
   Job job = job_;
   job.frames = static_cast<u32>(slice.frames);
-  job.first_frame = static_cast<u32>(slice.first);
-  job.first_status = static_cast<u32>(slice.first_status);
-  const bool skips_status = batch.status.handle == nullptr && decoder_without_status_;
+  job.format = frame_format_of(plan_, batch.format);
+  DecodeArguments arguments{.llrs = batch.llrs,
+                            .listed = slice.listed,
+                            .output = batch.output,
+                            .status = batch.status,
+                            .next_list = slice.next_list};
+  const bool is_retry = slice.listed.handle != nullptr;
+  const bool lists = slice.next_list.handle != nullptr;
+  const FrontEnd::Work work = front_end_ ? work_for(batch, is_retry) : FrontEnd::Work::none;
+  const bool caller_stages = batch.stage && !is_retry;
+  if (work != FrontEnd::Work::none && !caller_stages) {
+    front_end_->enqueue(queue, work, batch.format, batch.llrs, slice);
+  } else if (lists) {
+    queue.clear(slice.next_list, sizeof(TicketList));
+  }
+  if (caller_stages) batch.stage(queue, slice, front_end_->staging());
+
+  if (work != FrontEnd::Work::none) arguments.tickets = front_end_->staging().tickets;
+  if (work == FrontEnd::Work::stage) {
+    arguments.llrs = front_end_->staging().frames;
+  } else {
+    job.first_frame = static_cast<u32>(slice.first);
+  }
+  job.scales_bytes = work == FrontEnd::Work::measure ? 1 : 0;
+  if (!front_end_) job.input_stride *= static_cast<u32>(bytes_per_llr(batch.format));
+  const bool skips_status = batch.status.handle == nullptr && !lists && decoder_without_status_;
   (skips_status ? decoder_without_status_ : decoder_)->launch(queue, job, arguments);
 }
 

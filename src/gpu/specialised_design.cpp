@@ -89,7 +89,7 @@ std::optional<Design> design_specialised_decoder(const Request& request, bool kn
                     define("OUTPUT_IN_GLOBAL", std::ranges::max(locations) >= LOCATION_IS_GLOBAL) +
                     define("KNOWS_STATUS", knows_status) +
                     define("HAS_OFFSET", plan.numbers.offset > 0) + define("MIXES_CODES", 0) +
-
+                    define("SCALES_BYTES", scales_bytes(plan)) + define("READS_CALLER_FRAMES", 0) +
                     define("PREFETCH_SINK", has_sink ? shared_words : 0) + load +
                     calls.define_kinds() +
                     define_steps(wiring, layout->routes, storage, calls, knows_status),

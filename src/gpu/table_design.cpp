@@ -211,16 +211,19 @@ Design table_design(const Request& request, const Needs& needs, const TableShape
                 .shape = shape,
                 .shared_bytes = (CONTROL_WORDS + needs.words_in(true, shape)) * sizeof(u32),
                 .scratch_words = divide_up(needs.words_in(false, shape), 32) * 32};
-  finish_design(request, "table_decoder.h",
-                cases + '\n' + define("LARGEST_OTHER_DEGREE", largest_other) +
-                    define("SHARED_POSTERIORS", shape.shared_posteriors) +
-                    define("SHARED_MESSAGES", shape.shared_messages) +
-                    define("FLOODING", request.plan.schedule == Schedule::flooding) +
-                    define("CIRCULANT_SIZE", shape.mixes_codes ? 0 : needs.z) +
-                    define("HAS_GAPS", needs.has_gaps) + define("HAS_REPEATS", needs.has_repeats) +
-                    define("HAS_OFFSET", needs.has_offset || shape.mixes_codes) +
-                    define("MIXES_CODES", shape.mixes_codes),
-                design);
+  finish_design(
+      request, "table_decoder.h",
+      cases + '\n' + define("LARGEST_OTHER_DEGREE", largest_other) +
+          define("SHARED_POSTERIORS", shape.shared_posteriors) +
+          define("SHARED_MESSAGES", shape.shared_messages) +
+          define("FLOODING", request.plan.schedule == Schedule::flooding) +
+          define("CIRCULANT_SIZE", shape.mixes_codes ? 0 : needs.z) +
+          define("HAS_GAPS", needs.has_gaps) + define("HAS_REPEATS", needs.has_repeats) +
+          define("HAS_OFFSET", needs.has_offset || shape.mixes_codes) +
+          define("MIXES_CODES", shape.mixes_codes) +
+          define("SCALES_BYTES", !shape.mixes_codes && scales_bytes(request.plan)) +
+          define("READS_CALLER_FRAMES", !shape.mixes_codes && reads_caller_frames(request.plan)),
+      design);
   return design;
 }
 

@@ -12,6 +12,14 @@ std::size_t frames_per_word(const Limits& limits, const Plan& plan) {
   return has_ptx(limits) && plan.arithmetic != Arithmetic::f32 ? 2 : 1;
 }
 
+bool scales_bytes(const Plan& plan) {
+  return plan.arithmetic != Arithmetic::f32 && plan.numbers.llr_step == 0;
+}
+
+bool reads_caller_frames(const Plan& plan) {
+  return plan.is_second_try && plan.rule != Rule::sum_product;
+}
+
 Constants constants_of(const Limits& limits, const Plan& plan) {
   const Numbers& numbers = plan.numbers;
   const bool halves = frames_per_word(limits, plan) == 2;

@@ -8,7 +8,7 @@
 namespace ldpc::nr {
 
 DevicePass::DevicePass(std::shared_ptr<gpu::Device> device, const DecoderOptions& options,
-                       Variant variant, Turn turn)
+                       Variant variant, std::size_t turn)
     : device_(std::move(device)),
       options_(options),
       turn_(turn),
@@ -31,7 +31,7 @@ void DevicePass::reserve(std::size_t blocks) {
 void DevicePass::learn(const SlotEntry& entry) {
   if (codes_.contains(entry.code_key())) return;
   const Plan plan = plan_for(entry.code());
-  codes_[entry.code_key()] = {decoder_.add(plan), plan.numbers};
+  codes_[entry.code_key()] = {decoder_.add(plan), gain::rule_of(plan, LlrFormat::f32)};
 }
 
 void DevicePass::enqueue(gpu::Queue& queue, const Slot& slot, std::span<const DeviceBlock> blocks,
@@ -41,9 +41,9 @@ void DevicePass::enqueue(gpu::Queue& queue, const Slot& slot, std::span<const De
   kernel::RecoveryJob* job = jobs_.on_host();
   for (const DeviceBlock& block : blocks) {
     const KnownCode& code = codes_.at(block.entry->code_key());
-    *job = job_for(block, code.numbers);
+    *job = job_for(block, code.rule);
     job->output = static_cast<std::uint32_t>(mixed_frames_.size() * SoftPool::cell_floats);
-    job->nan_flag =
+    job->flags =
         static_cast<std::uint32_t>(slot.code_blocks * block_stride + block.index_in_slot());
     mixed_frames_.push_back({code.table, job->output,
                              static_cast<std::uint32_t>(block.index_in_slot() * block_stride)});
@@ -66,12 +66,11 @@ void DevicePass::enqueue(gpu::Queue& queue, const Slot& slot, std::span<const De
 
 Plan DevicePass::plan_for(const Code& code) const {
   Plan plan = make_plan(code, options_);
-  if (turn_ == Turn::retry) return *plan.retry;
-  plan.retry = nullptr;
+  for (std::size_t turn = 0; turn < turn_; ++turn) plan = Plan(*plan.retry);
   return plan;
 }
 
-kernel::RecoveryJob DevicePass::job_for(const DeviceBlock& block, const Numbers& numbers) {
+kernel::RecoveryJob DevicePass::job_for(const DeviceBlock& block, const gain::GainRule& rule) {
   const SlotEntry& entry = *block.entry;
   const Layout& layout = entry.layout;
   kernel::RecoveryJob job = {};
@@ -83,18 +82,14 @@ kernel::RecoveryJob DevicePass::job_for(const DeviceBlock& block, const Numbers&
   job.filler_start = layout.filler_start();
   job.filler_end = layout.filler_end();
   job.positions = layout.positions(entry.rows());
-  if (numbers.llr_step == 0) {
-    job.median_steps = static_cast<std::uint32_t>(numbers.median_steps);
-  } else {
-    job.gain = 1 / numbers.llr_step;
-  }
+  job.rule = rule;
   if (entry.soft == nullptr) return job;
 
   const SoftPool::Cell& cell = entry.soft->on_device(block.number);
   job.page = number_of(cell.page);
   job.soft = cell.offset;
   job.reach = entry.reach;
-  if (turn_ == Turn::first) {
+  if (turn_ == 0) {
     job.keeps_sums = 1;
     job.earlier_reach = entry.earlier_reach;
   } else {

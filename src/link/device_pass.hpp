@@ -28,11 +28,13 @@ struct DeviceBlock {
 /// One try at some code blocks on a device: rate recovery, then one launch that decodes them all.
 class DevicePass {
  public:
-  enum class Turn { first, retry };
-
-  /// Compiles all that the pass will ever need.
+  /// Compiles all that the pass will ever need. `turn` is 0 for the options' plan, 1 for its retry,
+  /// and so on.
   DevicePass(std::shared_ptr<gpu::Device> device, const DecoderOptions& options, Variant variant,
-             Turn turn);
+             std::size_t turn);
+
+  /// A plan of this turn. All are alike in their retries.
+  [[nodiscard]] const Plan& plan() const { return largest_.front(); }
 
   /// Makes room for so many code blocks of the largest size.
   void reserve(std::size_t blocks);
@@ -40,7 +42,7 @@ class DevicePass {
   void learn(const SlotEntry& entry);
 
   /// `results` gets the bits of each block at its place in the slot, and after those of the whole
-  /// slot a byte for each that tells of a NaN. Wait for the queue before the next call.
+  /// slot a byte for each with a ticket's flags. Wait for the queue before the next call.
   void enqueue(gpu::Queue& queue, const Slot& slot, std::span<const DeviceBlock> blocks,
                gpu::Pointer llrs, gpu::Pointer results);
   /// In the order of the blocks, once the queue has finished.
@@ -49,16 +51,16 @@ class DevicePass {
  private:
   struct KnownCode {
     std::uint32_t table = 0;
-    Numbers numbers;
+    gain::GainRule rule = {};
   };
 
   [[nodiscard]] Plan plan_for(const Code& code) const;
-  [[nodiscard]] kernel::RecoveryJob job_for(const DeviceBlock& block, const Numbers& numbers);
+  [[nodiscard]] kernel::RecoveryJob job_for(const DeviceBlock& block, const gain::GainRule& rule);
   std::uint32_t number_of(gpu::Pointer page);
 
   std::shared_ptr<gpu::Device> device_;
   DecoderOptions options_;
-  Turn turn_;
+  std::size_t turn_;
   std::vector<Plan> largest_;
   bool keeps_floats_;
   gpu::MixedDecoder decoder_;

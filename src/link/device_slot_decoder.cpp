@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <cstdint>
-#include <optional>
+#include <deque>
 #include <utility>
 #include <vector>
 
+#include "gpu/layout.hpp"
 #include "link/device_pass.hpp"
 #include "link/slot_decoder.hpp"
 
@@ -42,21 +43,28 @@ class DeviceSlotDecoder final : public SlotDecoder {
                     Variant variant)
       : device_(std::move(device)),
         queue_(device_->make_queue()),
-        pool_(std::make_shared<SoftPool>(device_)),
-        first_(device_, options, variant, DevicePass::Turn::first) {
-    if (options.retry) retry_.emplace(device_, options, variant, DevicePass::Turn::retry);
+        pool_(std::make_shared<SoftPool>(device_)) {
+    do {
+      passes_.emplace_back(device_, options, variant, passes_.size());
+    } while (passes_.back().plan().retry);
     reserve(busy_slot_blocks, busy_slot_blocks * SoftPool::cell_floats);
   }
 
   DecodedBlocks decode(const Slot& slot) override {
     prepare(slot);
     upload(slot);
-    run(first_, slot);
-    std::copy_n(first_.status(), slot.code_blocks, status_.begin());
-    if (retry_) retry_failed(slot);
-
-    const std::uint8_t* const nan_flags = results_.on_host() + slot.code_blocks * block_stride;
-    for (std::size_t i = 0; i < slot.code_blocks; ++i) status_[i].had_nan = nan_flags[i] != 0;
+    const std::uint8_t* const flags = results_.on_host() + slot.code_blocks * block_stride;
+    for (auto pass = passes_.begin(); !blocks_.empty(); ++pass) {
+      run(*pass, slot);
+      std::erase_if(blocks_, [&](const DeviceBlock& block) {
+        const std::size_t index = block.index_in_slot();
+        return status_[index].converged ||
+               !pass->plan().retries((flags[index] & TICKET_IS_DOUBTFUL) != 0);
+      });
+    }
+    for (std::size_t i = 0; i < slot.code_blocks; ++i) {
+      status_[i].had_nan = (flags[i] & TICKET_HAD_NAN) != 0;
+    }
     return {results_.on_host(), status_.data()};
   }
 
@@ -82,8 +90,7 @@ class DeviceSlotDecoder final : public SlotDecoder {
     results_.reserve(*device_, result_bytes(blocks));
     status_.resize(std::max(status_.size(), blocks));
     blocks_.reserve(blocks);
-    first_.reserve(blocks);
-    if (retry_) retry_->reserve(blocks);
+    for (DevicePass& pass : passes_) pass.reserve(blocks);
   }
 
   /// All that can fail for want of memory, before any soft bit changes.
@@ -91,8 +98,7 @@ class DeviceSlotDecoder final : public SlotDecoder {
     blocks_.clear();
     std::uint32_t input = 0;
     for (const SlotEntry& entry : slot.entries) {
-      first_.learn(entry);
-      if (retry_) retry_->learn(entry);
+      passes_.front().learn(entry);
       if (entry.soft != nullptr) entry.soft->move_to_device(entry.layout, pool_);
       for (std::uint32_t number = 0; number < entry.layout.blocks; ++number) {
         blocks_.push_back({&entry, number, input});
@@ -118,27 +124,24 @@ class DeviceSlotDecoder final : public SlotDecoder {
   }
 
   void run(DevicePass& pass, const Slot& slot) {
+    // Most codes never come to a retry, so their tables wait until one does.
+    for (const DeviceBlock& block : blocks_) pass.learn(*block.entry);
     pass.enqueue(*queue_, slot, blocks_, llrs_.on_device(), results_.on_device());
     results_.download(*queue_, result_bytes(slot.code_blocks));
     queue_->wait();
-  }
-
-  void retry_failed(const Slot& slot) {
-    std::erase_if(blocks_, [this](const DeviceBlock& block) {
-      return status_[block.index_in_slot()].converged;
-    });
-    if (blocks_.empty()) return;
-    run(*retry_, slot);
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
-      status_[blocks_[i].index_in_slot()] = retry_->status()[i];
+      const FrameStatus status = pass.status()[i];
+      if (status.converged || !pass.plan().is_second_try) {
+        status_[blocks_[i].index_in_slot()] = status;
+      }
     }
   }
 
   std::shared_ptr<gpu::Device> device_;
   std::unique_ptr<gpu::Queue> queue_;
   std::shared_ptr<SoftPool> pool_;
-  DevicePass first_;
-  std::optional<DevicePass> retry_;
+  /// The first try, and then its retries.
+  std::deque<DevicePass> passes_;
   HostAllocations allocations_;
 
   link::Growing llrs_;

@@ -54,12 +54,9 @@ struct Framing {
   std::size_t word_bytes;
 };
 
-DecoderOptions for_payloads(DecoderOptions options) {
+const DecoderOptions& for_payloads(const DecoderOptions& options) {
   if (options.output != Output::info) throw InputError("a DVB receiver returns payloads alone");
   if (options.positive_is_one) throw InputError("symbols have no LLR sign to choose");
-  // The correction of n-best is a fixed width in LLR units, and the demapper's LLRs are true.
-  const bool has_n_best = options.rule == Rule::n_best || options.retry == Rule::n_best;
-  if (has_n_best && !options.llr_step) options.llr_step = 0.25F;
   return options;
 }
 

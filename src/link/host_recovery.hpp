@@ -14,7 +14,7 @@ class HostRecovery {
   /// Returns whether there was a NaN.
   bool recover(const Slot& slot, const SlotEntry& entry, std::uint32_t block);
 
-  /// Unreceived positions are 0 and fillers infinite, so the decoder's median skips both.
+  /// Unreceived positions are 0, and fillers infinite.
   [[nodiscard]] const std::vector<float>& frame() const { return frame_; }
 
  private:

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <cstdint>
+#include "plan/gain.hpp"
 
 // kernels/link/soft_bits.h, compiled for the host.
 namespace ldpc::nr::kernel {
 
-using u32 = std::uint32_t;
+using gain::GainRule;
+using host_dialect::u32;
 
-#define INLINE inline
+#define INLINE LDPC_KERNEL_INLINE
 #include "../../kernels/link/soft_bits.h"
 #undef INLINE
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -11,6 +12,14 @@
 
 namespace ldpc {
 
+/// The indices of the frames that go on to a retry, in any order. Any thread may add one.
+struct FailedFrames {
+  std::size_t* frames = nullptr;
+  std::atomic<std::size_t> count = 0;
+
+  void add(std::size_t frame) { frames[count.fetch_add(1, std::memory_order_relaxed)] = frame; }
+};
+
 /// Frames back to back, their sizes already checked. No pointer need be aligned beyond its type.
 struct Batch {
   LlrFormat format = LlrFormat::f32;
@@ -20,6 +29,16 @@ struct Batch {
   void* output = nullptr;
   /// Null if the caller wants none.
   FrameStatus* status = nullptr;
+
+  // The rest passes between the host's engines, for a retry.
+  std::size_t first = 0;
+  const std::size_t* listed = nullptr;
+  FailedFrames* failed = nullptr;
+
+  /// Where the `turn`th of the `frames` lies in the three buffers.
+  [[nodiscard]] std::size_t frame_at(std::size_t turn) const {
+    return listed != nullptr ? listed[first + turn] : first + turn;
+  }
 };
 
 struct EngineInfo {

@@ -12,19 +12,54 @@ namespace {
 
 constexpr float correction_in_llr_units = 2.5F;
 constexpr float largest_correction = 1000;
-constexpr float step_for_given_offset = 0.25F;
+constexpr float usual_step = 0.25F;
+/// A finer step would clip LLRs at under 6 in `i16`.
+constexpr float finest_step_for_offset = 0.1F;
 constexpr std::uint32_t largest_i16_posterior = 1920;
 
-Numbers float_numbers(const DecoderOptions& options, float scale) {
-  Numbers numbers;
-  numbers.scale = scale;
-  numbers.offset = options.offset.value_or(0);
-  numbers.cap = options.rule == Rule::sum_product ? 64 : 0x1p24F;
-  numbers.input_limit = 0x1p20F;
-  numbers.correction = correction_in_llr_units;
-  numbers.llr_step = 1;
-  numbers.leaf_limit = std::min(numbers.input_limit, (numbers.cap - numbers.offset) * scale / 2);
+void set_float_leaf_limit(Numbers& numbers) {
+  numbers.leaf_limit =
+      std::min(numbers.input_limit, (numbers.cap - numbers.offset) * numbers.scale / 2);
+}
+
+Numbers float_numbers(const DecoderOptions& options, const Tuning& tuning, bool tuned) {
+  Numbers numbers{.scale = tuned ? tuning.scale : options.scale.value_or(1),
+                  .offset = options.offset.value_or(0),
+                  .cap = 0x1p24F,
+                  .input_limit = 0x1p20F,
+                  .correction = correction_in_llr_units,
+                  .llr_step = 1};
+  if (options.rule == Rule::sum_product) {
+    // Any check can then overrule any input.
+    numbers.cap = 64;
+    numbers.input_limit = 32;
+  } else if (tuned && options.llr_step) {
+    numbers.offset = static_cast<float>(tuning.offset) / tuning.steps_per_llr;
+  } else if (tuned && options.iterations > 0) {
+    numbers.offset = static_cast<float>(tuning.offset);
+    numbers.correction = static_cast<float>(tuning.correction) / 8;
+    numbers.llr_step = 0;
+    numbers.steps_per_llr = tuning.steps_per_llr;
+  }
+  set_float_leaf_limit(numbers);
   return numbers;
+}
+
+/// The step nearest to the usual one in which the offset is whole.
+float step_for(float offset) {
+  if (offset == 0) return usual_step;
+  return std::max(offset / std::max(std::nearbyint(offset / usual_step), 1.0F),
+                  finest_step_for_offset);
+}
+
+float offset_in_steps(float offset, float step) {
+  if (offset > 0 && offset <= step / 2) {
+    throw InputError(fmt::format(
+        "an offset of {} would round to 0 in LLR steps of {}; give a smaller step, or use "
+        "f32 arithmetic",
+        offset, step));
+  }
+  return std::nearbyint(offset / step);
 }
 
 /// What the rule makes of magnitudes that are all at the cap.
@@ -45,11 +80,11 @@ float largest_magnitude(const DecoderOptions& options, const Numbers& numbers) {
 Numbers resolve_numbers(const DecoderOptions& options, const Tuning& tuning,
                         std::uint32_t largest_column_degree) {
   const bool tuned = !options.scale && !options.offset;
-  const float scale = tuned ? tuning.scale : options.scale.value_or(1);
   Numbers numbers;
   if (options.arithmetic == Arithmetic::f32) {
-    numbers = float_numbers(options, scale);
+    numbers = float_numbers(options, tuning, tuned);
   } else {
+    const float scale = tuned ? tuning.scale : options.scale.value_or(1);
     const bool wide = options.arithmetic == Arithmetic::i16;
     const std::uint32_t room = (largest_i16_posterior - 63) / std::max(largest_column_degree, 1U);
     if (wide && room < 4) {
@@ -59,10 +94,10 @@ Numbers resolve_numbers(const DecoderOptions& options, const Tuning& tuning,
     numbers.input_limit = wide ? 63 : 30;
     numbers.cap = wide ? static_cast<float>(std::min(room, 63U)) : 31;
     numbers.scale = scale == 1 ? 1 : (2 * std::floor(scale * 128) + 1) / 256;
-    numbers.llr_step = options.llr_step.value_or(options.offset ? step_for_given_offset : 0);
-    numbers.median_steps = tuning.median_steps;
+    numbers.llr_step = options.llr_step.value_or(options.offset ? step_for(*options.offset) : 0);
+    if (numbers.llr_step == 0) numbers.steps_per_llr = tuning.steps_per_llr;
     if (tuned) numbers.offset = static_cast<float>(tuning.offset);
-    if (options.offset) numbers.offset = std::nearbyint(*options.offset / numbers.llr_step);
+    if (options.offset) numbers.offset = offset_in_steps(*options.offset, numbers.llr_step);
     numbers.correction = std::min(
         largest_correction, numbers.llr_step == 0
                                 ? static_cast<float>(tuning.correction)
@@ -74,6 +109,22 @@ Numbers resolve_numbers(const DecoderOptions& options, const Tuning& tuning,
   if (numbers.leaf_limit <= 0) {
     throw InputError("the scale is too small, or the offset too large, to leave any message");
   }
+  return numbers;
+}
+
+Numbers second_try_numbers(Rule rule, const Numbers& first, const Tuning& tuning) {
+  if (rule == Rule::sum_product) {
+    Numbers numbers = first;
+    numbers.llr_step = 0;
+    numbers.steps_per_llr = tuning.steps_per_llr;
+    return numbers;
+  }
+  // The first gain may be far too high, so the range reaches far above it.
+  Numbers numbers{.scale = tuning.second_try_scale,
+                  .cap = 0x1p44F,
+                  .input_limit = 0x1p40F,
+                  .steps_per_llr = first.steps_per_llr};
+  set_float_leaf_limit(numbers);
   return numbers;
 }
 

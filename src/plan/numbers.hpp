@@ -12,4 +12,7 @@ namespace ldpc {
 Numbers resolve_numbers(const DecoderOptions& options, const Tuning& tuning,
                         std::uint32_t largest_column_degree);
 
+/// Those of the second try that follows a pass with this rule and these numbers.
+Numbers second_try_numbers(Rule rule, const Numbers& first, const Tuning& tuning);
+
 }  // namespace ldpc

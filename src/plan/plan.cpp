@@ -32,7 +32,9 @@ DecoderOptions checked(DecoderOptions options) {
   require_known("schedule", options.schedule);
   require_known("arithmetic", options.arithmetic);
   require_known("output", options.output);
-  require_range("iterations", options.iterations, 0, +std::numeric_limits<std::uint16_t>::max());
+  if (options.iterations != automatic_iterations) {
+    require_range("iterations", options.iterations, 0, +std::numeric_limits<std::uint16_t>::max());
+  }
   require_range("best", options.best, 2, 32);
   if (options.scale) require_range("scale", *options.scale, 0.01F, 1.0F);
   if (options.offset) require_range("offset", *options.offset, 0.0F, 1e6F);
@@ -77,28 +79,48 @@ void map_positions(Plan& plan) {
   }
 }
 
+std::uint32_t rate_of(const Plan& plan) {
+  return static_cast<std::uint32_t>(std::min<std::size_t>(
+      (likely_message_bits(plan.code) << 16) / plan.frame().bits.size(), 1 << 16));
+}
+
+Plan second_try_of(const Plan& first, const Tuning& tuning) {
+  Plan second = first;
+  second.is_second_try = true;
+  if (first.rule != Rule::sum_product) second.rule = Rule::min_sum;
+  second.arithmetic = Arithmetic::f32;
+  second.numbers = second_try_numbers(first.rule, first.numbers, tuning);
+  return second;
+}
+
 }  // namespace
 
 Plan make_plan(const Code& code, const DecoderOptions& options, const Tuning& tuning) {
   const DecoderOptions valid = checked(options);
-  Plan plan{.code = code,
-            .rule = valid.rule,
-            .best = valid.best,
-            .schedule = valid.schedule,
-            .arithmetic = valid.arithmetic,
-            .iterations = valid.iterations,
-            .early_stop = valid.early_stop,
-            .positive_is_one = valid.positive_is_one,
-            .output = valid.output};
+  Plan plan{
+      .code = code,
+      .rule = valid.rule,
+      .best = valid.best,
+      .schedule = valid.schedule,
+      .arithmetic = valid.arithmetic,
+      .iterations = valid.iterations == automatic_iterations ? tuning.iterations : valid.iterations,
+      .early_stop = valid.early_stop,
+      .positive_is_one = valid.positive_is_one,
+      .output = valid.output};
   describe_columns(plan);
   plan.numbers = resolve_numbers(valid, tuning, std::ranges::max(plan.column_degrees));
   map_positions(plan);
+  const bool has_second_try = valid.second_try && valid.early_stop && plan.iterations > 0 &&
+                              !valid.scale && !valid.offset && !valid.llr_step;
+  if (plan.numbers.steps_per_llr != 0 || has_second_try) plan.rate = rate_of(plan);
   if (options.retry) {
     DecoderOptions second = options;
     second.rule = *options.retry;
     second.scale = second.offset = std::nullopt;
     second.retry = std::nullopt;
     plan.retry = std::make_shared<const Plan>(make_plan(code, second));
+  } else if (has_second_try) {
+    plan.retry = std::make_shared<const Plan>(second_try_of(plan, tuning));
   }
   return plan;
 }

@@ -10,8 +10,8 @@
 
 namespace ldpc {
 
-/// The constants of docs/arithmetic.md. In `i16` and `i8` they are whole numbers of steps, and
-/// `scale` is a whole number of 256ths; in `f32` they are in LLR units.
+/// The constants of docs/arithmetic.md, in steps. In `i16` and `i8` they are whole numbers, and
+/// `scale` is a whole number of 256ths.
 struct Numbers {
   float scale = 1;
   float offset = 0;
@@ -19,17 +19,13 @@ struct Numbers {
   float input_limit = 0;
   /// The input limit of the columns that `Plan::is_leaf` marks.
   float leaf_limit = 0;
-  /// The width of the `n_best` correction: whole eighths of a step, or LLR units in `f32`.
+  /// The width of the `n_best` correction; in `i16` and `i8`, in eighths of a step.
   float correction = 0;
-  /// LLR units per step, or 0 to scale each float frame by its median. 1 in `f32`.
+  /// One of these two is 0: the caller's units in a step, or the steps in an LLR unit once a frame
+  /// has been given its own gain.
   float llr_step = 0;
-  /// The steps at which such a frame's median lands.
-  int median_steps = 0;
+  float steps_per_llr = 0;
 };
-
-/// The median is taken over this many runs of this many LLRs, spread over the frame.
-inline constexpr std::size_t median_runs = 64;
-inline constexpr std::size_t median_run_length = 16;
 
 inline constexpr std::int32_t source_punctured = -1;
 inline constexpr std::int32_t source_shortened = -2;
@@ -46,6 +42,10 @@ struct Plan {
   bool positive_is_one = false;
   Output output = Output::info;
   Numbers numbers = {};
+  /// Message bits for each value of a folded frame, in 65536ths, where the front end needs them.
+  std::uint32_t rate = 0;
+  /// Takes only the doubtful among the frames that failed, and leaves those that fail again alone.
+  bool is_second_try = false;
 
   /// For each graph position, its LLR's index in the frame, or one of the `source_` constants.
   std::vector<std::int32_t> sources = {};
@@ -55,11 +55,16 @@ struct Plan {
   std::vector<std::uint32_t> column_degrees = {};
   /// For each block column, whether it holds a bit of degree 1.
   std::vector<bool> is_leaf = {};
-  /// The plan for the frames that fail, or null. A host engine ignores it: see api/retry.hpp.
+  /// The plan for the frames that fail, or null. A host engine only lists them: see api/retry.hpp.
   std::shared_ptr<const Plan> retry = nullptr;
 
   [[nodiscard]] const Graph& graph() const { return graph_of(code); }
   [[nodiscard]] const FrameLayout& frame() const { return frame_layout_of(code); }
+  [[nodiscard]] bool has_second_try() const { return retry && retry->is_second_try; }
+  /// Whether a frame that has failed goes on to `retry`.
+  [[nodiscard]] bool retries(bool is_doubtful) const {
+    return retry && (is_doubtful || !retry->is_second_try);
+  }
   /// Bytes in one frame of output.
   [[nodiscard]] std::size_t output_bytes() const {
     return output == Output::llr ? outputs.size() * sizeof(float) : packed_size(outputs.size());

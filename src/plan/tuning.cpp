@@ -14,6 +14,7 @@ namespace ldpc {
 namespace {
 
 constexpr float table_scale_unit = 256;
+constexpr float table_steps_unit = 4;
 
 struct TuningRow {
   std::string_view family;
@@ -26,12 +27,11 @@ std::string_view family_of(std::string_view name) { return name.substr(0, name.f
 
 Tuning parse_tuning(std::string_view cell) {
   const auto fields = split_text(cell, "/");
-  const auto number = [&](std::size_t index, int absent) {
-    return index < fields.size() ? static_cast<int>(whole_number(fields[index]).value()) : absent;
+  const auto number = [&](std::size_t index) {
+    return index < fields.size() ? static_cast<int>(whole_number(fields[index]).value()) : 0;
   };
-  Tuning tuning;
-  return {static_cast<float>(number(0, 0)) / table_scale_unit, number(1, tuning.offset),
-          number(2, tuning.median_steps), number(3, tuning.correction)};
+  return {static_cast<float>(number(0)) / table_scale_unit, number(1),
+          static_cast<float>(number(2)) / table_steps_unit, number(3)};
 }
 
 std::vector<TuningRow> parse_tuning_table() {
@@ -68,9 +68,14 @@ const TuningRow& nearest_tuning_row(const Code& code) {
 }  // namespace
 
 Tuning default_tuning(const Code& code, Rule rule, Arithmetic arithmetic, int best) {
-  if (rule == Rule::sum_product) return {};
+  const TuningRow& row = nearest_tuning_row(code);
   const auto column = std::ranges::find(tuned_decoders, std::pair(rule, arithmetic));
-  Tuning tuning = nearest_tuning_row(code).tunings.at(column - tuned_decoders.begin());
+  Tuning tuning =
+      rule == Rule::sum_product ? Tuning{} : row.tunings.at(column - tuned_decoders.begin());
+  tuning.second_try_scale = row.tunings.back().scale;
+  // The standards' thresholds assume 50, and these codes still gain up to 0.4 dB from 25 to 50.
+  constexpr std::size_t long_code_bits = 16200;
+  if (code.n() >= long_code_bits && row.family != "nr") tuning.iterations = 50;
   // The table is for the 3 smallest magnitudes. Each further one leaves less to make up for.
   if (rule == Rule::n_best && best > 3) {
     const float share = 2 / static_cast<float>(best - 1);
@@ -83,30 +88,30 @@ Tuning default_tuning(const Code& code, Rule rule, Arithmetic arithmetic, int be
 std::string tuning_table_heading() {
   std::string text =
       "# Default settings, as `ldpc tune --table` prints them. A code takes the row nearest to it\n"
-      "# in mean row and column degree. A cell is scale/offset/median/correction: the scale in\n"
-      "# 256ths, the offset and a frame's median LLR in steps, and the width of the n-best\n"
-      "# correction in eighths of a step.\n"
+      "# in mean row and column degree. A cell is scale/offset/steps/correction: the scale in\n"
+      "# 256ths, the offset in steps, the steps of an LLR unit in quarters, and the width of the\n"
+      "# n-best correction in eighths of a step. The second try has a scale alone.\n"
       "# code                    n     m  edges";
   for (const auto& [rule, arithmetic] : tuned_decoders) {
     text += fmt::format("{:>13}", fmt::format("{}:{}", name_of(rule), name_of(arithmetic)));
   }
-  return text + '\n';
+  return text + " second\n";
 }
 
 std::string tuning_table_row(const Code& code, const TuningColumns& tunings) {
   std::string text =
       fmt::format("{:<21} {:>5} {:>5} {:>6}", code.name(), code.n(), code.m(), code.edges());
-  for (std::size_t column = 0; column < tunings.size(); ++column) {
-    const auto [rule, arithmetic] = tuned_decoders.at(column);
+  const auto scale_of = [](const Tuning& of) { return std::lround(of.scale * table_scale_unit); };
+  for (std::size_t column = 0; column < tuned_decoders.size(); ++column) {
     const Tuning& tuning = tunings.at(column);
-    std::string cell = std::to_string(std::lround(tuning.scale * table_scale_unit));
-    if (arithmetic != Arithmetic::f32) {
-      cell += fmt::format("/{}/{}", tuning.offset, tuning.median_steps);
-      if (rule == Rule::n_best) cell += fmt::format("/{}", tuning.correction);
+    std::string cell = fmt::format("{}/{}/{}", scale_of(tuning), tuning.offset,
+                                   std::lround(tuning.steps_per_llr * table_steps_unit));
+    if (tuned_decoders.at(column).first == Rule::n_best) {
+      cell += fmt::format("/{}", tuning.correction);
     }
     text += fmt::format(" {:>12}", cell);
   }
-  return text + '\n';
+  return text + fmt::format(" {:>6}\n", scale_of(tunings.back()));
 }
 
 }  // namespace ldpc

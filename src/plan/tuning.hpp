@@ -12,12 +12,16 @@ namespace ldpc {
 /// The settings that a decoder takes when the caller gives none.
 struct Tuning {
   float scale = 1;
-  /// In steps. 0 in `f32`, whose default must work at any LLR scale.
+  /// In steps.
   int offset = 0;
-  /// The steps at which a float frame's median magnitude lands, from 1 to 63.
-  int median_steps = 12;
-  /// The width of the `n_best` correction for a frame so scaled, in eighths of a step.
-  int correction = 80;
+  /// In a frame that looks just decodable; a whole number of quarters.
+  float steps_per_llr = 1;
+  /// The width of the `n_best` correction for such a frame, in eighths of a step.
+  int correction = 0;
+
+  // These two are the same for all of a code's decoders.
+  float second_try_scale = 1;
+  int iterations = 25;
 };
 
 /// From codes/tuning.txt: the row of the code whose mean degrees are nearest to this one's.
@@ -31,7 +35,8 @@ inline constexpr std::array<std::pair<Rule, Arithmetic>, 6> tuned_decoders = {
      {Rule::n_best, Arithmetic::i16},
      {Rule::n_best, Arithmetic::i8},
      {Rule::n_best, Arithmetic::f32}}};
-using TuningColumns = std::array<Tuning, tuned_decoders.size()>;
+/// The last column has the second try's scale alone.
+using TuningColumns = std::array<Tuning, tuned_decoders.size() + 1>;
 
 /// The table's comment, and a row of it. Both end with a newline.
 std::string tuning_table_heading();

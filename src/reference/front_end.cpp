@@ -1,8 +1,10 @@
 #include "reference/front_end.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
+#include <limits>
+
+#include "reference/gain.hpp"
 
 namespace ldpc::reference {
 namespace {
@@ -26,42 +28,19 @@ float zero_if_subnormal(float value) {
   return std::isnormal(value) || std::isinf(value) ? value : 0;
 }
 
-std::uint32_t median_key(const std::vector<float>& values) {
-  std::vector<float> sample = values;
-  if (values.size() > median_runs * median_run_length) {
-    sample.clear();
-    for (std::size_t run = 0; run < median_runs; ++run) {
-      for (std::size_t i = 0; i < median_run_length; ++i) {
-        sample.push_back(values[run * values.size() / median_runs + i]);
-      }
-    }
-  }
-  std::vector<std::uint32_t> keys;
-  for (const float value : sample) {
-    if (std::isnormal(value)) keys.push_back(std::bit_cast<std::uint32_t>(std::abs(value)) >> 16);
-  }
-  if (keys.empty()) return 0x3f80;
-  std::sort(keys.begin(), keys.end());
-  return std::clamp(keys[keys.size() / 2], 0x0d80U, 0x7180U);
+Gain gain_of(const Plan& plan, LlrFormat format, const std::vector<float>& values) {
+  if (plan.numbers.llr_step == 0) return own_gain(plan, values);
+  const float step = format == LlrFormat::i8 ? 1 : plan.numbers.llr_step;
+  return {1 / step, step, plan.has_second_try() && is_off_scale(plan, values)};
 }
 
-/// Scales and rounds `values`, and returns the LLR units of one step.
-float to_steps(const Numbers& numbers, std::vector<float>& values) {
-  float step = numbers.llr_step;
-  float gain = 0;
-  if (step != 0) {
-    gain = 1 / step;
-  } else {
-    const std::uint32_t key = median_key(values);
-    const std::uint32_t quotient = (numbers.median_steps << 20) / (128 + (key & 127));
-    gain = std::ldexp(static_cast<float>(quotient), 114 - static_cast<int>(key >> 7));
-    step = std::bit_cast<float>(key << 16) * (1 / static_cast<float>(numbers.median_steps));
-  }
-  for (float& value : values) {
-    if (value == 0) continue;
-    value = std::copysign(std::max(std::nearbyint(std::abs(value) * gain), 1.0F), value);
-  }
-  return step;
+float to_steps(const Plan& plan, float value, float gain) {
+  if (value == 0) return 0;
+  const float magnitude = std::abs(value) * gain;
+  return std::copysign(plan.arithmetic == Arithmetic::f32
+                           ? std::max(magnitude, std::numeric_limits<float>::min())
+                           : std::max(std::nearbyint(magnitude), 1.0F),
+                       value);
 }
 
 }  // namespace
@@ -81,15 +60,14 @@ Input read_frame(const Plan& plan, LlrFormat format, const void* frame) {
   }
   for (float& value : folded) value = zero_if_subnormal(value);
 
-  if (format != LlrFormat::i8 && plan.arithmetic != Arithmetic::f32) {
-    input.step = to_steps(numbers, folded);
-  }
-  if (plan.positive_is_one) input.step = -input.step;
+  const Gain gain = gain_of(plan, format, folded);
+  input.step = plan.positive_is_one ? -gain.step : gain.step;
+  input.is_doubtful = gain.is_doubtful;
 
   for (std::size_t position = 0; position < plan.sources.size(); ++position) {
     const std::int32_t source = plan.sources[position];
     float value = source == source_shortened ? numbers.input_limit : 0;
-    if (source >= 0) value = folded[source];
+    if (source >= 0) value = to_steps(plan, folded[source], gain.gain);
     const bool leaf = plan.is_leaf[position / plan.graph().z];
     const float limit = leaf ? numbers.leaf_limit : numbers.input_limit;
     input.values.push_back(std::clamp(value, -limit, limit));

@@ -13,6 +13,7 @@ struct Input {
   /// Turns a posterior into the caller's units and sign.
   float step = 1;
   bool had_nan = false;
+  bool is_doubtful = false;
 };
 
 Input read_frame(const Plan& plan, LlrFormat format, const void* frame);

@@ -32,10 +32,15 @@ class ReferenceEngine final : public Engine {
 
   void decode(const Batch& batch) override {
     const std::size_t input_bytes = plan_.code.sent() * bytes_per_llr(batch.format);
-    for (std::size_t frame = 0; frame < batch.frames; ++frame) {
+    for (std::size_t turn = 0; turn < batch.frames; ++turn) {
+      const std::size_t frame = batch.frame_at(turn);
       const Input input = read_frame(
           plan_, batch.format, static_cast<const std::byte*>(batch.llrs) + frame * input_bytes);
       const FrameStatus status = decode_frame(input);
+      if (!status.converged && plan_.is_second_try) continue;
+      if (!status.converged && batch.failed != nullptr && plan_.retries(input.is_doubtful)) {
+        batch.failed->add(frame);
+      }
       write(input.step, static_cast<std::uint8_t*>(batch.output) + frame * plan_.output_bytes());
       if (batch.status != nullptr) batch.status[frame] = status;
     }

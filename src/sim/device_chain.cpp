@@ -30,6 +30,12 @@ std::size_t device_capacity(const gpu::Limits& limits, const Plan& plan,
   return std::max<std::size_t>(std::min({wanted, fitting, countable, needed}), 1);
 }
 
+/// So that the decoder makes room to stage a whole run.
+Execution with_batch(Execution execution, std::size_t frames) {
+  execution.batch = frames;
+  return execution;
+}
+
 class DeviceChain final : public Chain {
  public:
   DeviceChain(std::shared_ptr<gpu::Device> device, const Plan& plan, const Execution& execution,
@@ -38,7 +44,7 @@ class DeviceChain final : public Chain {
         message_bytes_(static_cast<std::uint32_t>(plan.output_bytes())),
         queue_(device->make_queue()),
         transmitter_(*device, *queue_, transmitter, plan),
-        decoder_(device, plan, execution),
+        decoder_(device, plan, with_batch(execution, capacity_)),
         count_(device->compile(gpu::assemble("sim/count.h"), "count_errors")),
         messages_(uploaded(*device, *queue_, transmitter.messages())),
         llrs_(
@@ -53,8 +59,15 @@ class DeviceChain final : public Chain {
 
   Counts run(const ChannelPoint& point, std::uint64_t first_frame, std::size_t frames) override {
     frames_ = frames;
-    transmitter_.enqueue(*queue_, point, first_frame, frames, llrs_);
-    decoder_.enqueue(*queue_, {transmitter_.format(), llrs_, frames, decoded_, status_});
+    gpu::DeviceBatch batch{transmitter_.format(), llrs_, frames, decoded_, status_};
+    if (transmitter_.stages()) {
+      batch.stage = [&](gpu::Queue& queue, const gpu::Slice& slice, const gpu::Staging& staging) {
+        transmitter_.enqueue(queue, point, first_frame, slice, llrs_, staging);
+      };
+    } else {
+      transmitter_.enqueue(*queue_, point, first_frame, {.frames = frames}, llrs_);
+    }
+    decoder_.enqueue(*queue_, batch);
     enqueue_count(point, first_frame);
     Totals totals{};
     queue_->download(&totals, totals_, sizeof(totals));

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "gpu/runtime.hpp"
+#include "gpu/front_end.hpp"
 #include "ldpc/llr.hpp"
-#include "plan/plan.hpp"
+#include "plan/gain.hpp"
 #include "sim/transmitter.hpp"
 
 namespace ldpc::sim {
@@ -15,15 +15,19 @@ class DeviceTransmitter {
   DeviceTransmitter(gpu::Device& device, gpu::Queue& queue, const Transmitter& transmitter,
                     const Plan& plan);
 
-  /// Floats, or else the steps that the plan's front end makes of them.
   [[nodiscard]] LlrFormat format() const { return format_; }
+  /// Whether it also does the work of the plan's front end. It then needs a `staging`, and writes
+  /// to `llrs` only the frames that a second try may want.
+  [[nodiscard]] bool stages() const { return stages_; }
 
+  /// `first_frame` is the index, within the point, of the batch's first frame.
   void enqueue(gpu::Queue& queue, const ChannelPoint& point, std::uint64_t first_frame,
-               std::size_t frames, gpu::Pointer llrs);
+               const gpu::Slice& slice, gpu::Pointer llrs, const gpu::Staging& staging = {});
 
  private:
   LlrFormat format_;
-  Numbers numbers_;
+  bool stages_;
+  gain::GainRule rule_;
   std::uint32_t length_;
   std::unique_ptr<gpu::Kernel> kernel_;
   gpu::Grid grid_;

@@ -1,22 +1,16 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
+#include "support/host_dialect.hpp"
 
 // kernels/sim/channel.h, compiled for the host.
 namespace ldpc::sim::kernel {
 
-using u8 = std::uint8_t;
-using u32 = std::uint32_t;
-using u64 = std::uint64_t;
+using namespace host_dialect;
 
-// Always inlined, so each function takes the instruction set of the loop that calls it.
-#define INLINE inline __attribute__((always_inline))
+#define INLINE LDPC_KERNEL_INLINE
 #define GLOBAL
 #define UNROLL _Pragma("GCC unroll 32")
 
-INLINE u32 float_bits(float value) { return std::bit_cast<u32>(value); }
-INLINE float bits_float(u32 bits) { return std::bit_cast<float>(bits); }
 INLINE float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 
 #include "sim/channel.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "ldpc/options.hpp"
 #include "sim/transmitter.hpp"
 
 // The channels that a default decoder is judged on: those whose bits differ in reliability.
@@ -38,6 +40,23 @@ struct RealChannel {
 /// Those that make sense for the code. docs/simulation.md describes them.
 std::vector<RealChannel> real_channels(const Code& code);
 
+struct JudgedDecoder {
+  const char* name;
+  DecoderOptions options;
+  /// What it may lose beyond a channel's `allowed_loss_db`.
+  double further_loss_db;
+};
+
+inline constexpr std::array<JudgedDecoder, 4> judged_decoders = {
+    {{"i16", {}, 0},
+     {"i8", {.arithmetic = Arithmetic::i8}, 0.2},
+     {"f32", {.arithmetic = Arithmetic::f32}, 0},
+     {"n-best", {.rule = Rule::n_best}, 0}}};
+
+/// What they are judged against, on true LLRs.
+inline constexpr DecoderOptions plain_sum_product = {.rule = Rule::sum_product,
+                                                     .second_try = false};
+
 /// Decodes whole frames of true LLRs into packed messages.
 using DecodeFrames = std::function<void(std::span<float> llrs, std::span<std::uint8_t> messages)>;
 
@@ -54,6 +73,8 @@ class ChannelFrames {
   /// The share of the first `frames` that come back wrong; of fewer, once `enough` have.
   [[nodiscard]] double error_rate(const DecodeFrames& decode, double esn0_db, std::size_t frames,
                                   std::size_t enough = SIZE_MAX) const;
+  /// Roughly the highest Es/N0 in dB at which 15% of frames fail, from a few dozen of them.
+  [[nodiscard]] double waterfall_db(const DecodeFrames& decode) const;
   /// The Es/N0 in dB at which 1% of frames fail, from points of `errors` errors; or infinity.
   [[nodiscard]] double threshold_db(const DecodeFrames& decode, std::size_t errors) const;
 

@@ -57,6 +57,12 @@ Counts count_outcomes(const Outcomes& outcomes, std::uint64_t error_limit) {
   return counts;
 }
 
+bool is_finished(const Point& point, const Limits& limits) {
+  return left_of(limits.min_errors, point.counts.frame_errors) == 0 ||
+         left_of(limits.max_frames, point.counts.frames) == 0 ||
+         (limits.max_seconds > 0 && point.seconds >= limits.max_seconds);
+}
+
 Simulation::Simulation(const Plan& plan, const Execution& execution, const Settings& settings,
                        Team team)
     : settings_(settings), team_(std::move(team)) {
@@ -92,8 +98,8 @@ bool Simulation::run(Point& point, const std::function<bool(const Point&)>& proc
   const double start = seconds_now() - point.seconds;
   const std::size_t fewest = std::min(chain_->info().preferred_batch, chain_->capacity());
   Offer offer{.frames = fewest, .seconds = point.seconds};
-  while (left_of(limits.min_errors, point.counts.frame_errors) > 0 &&
-         left_of(limits.max_frames, point.counts.frames) > 0) {
+  // The members' clocks differ, so they go by the leader's.
+  while (!is_finished(point, {limits.min_errors, limits.max_frames})) {
     const std::vector<Offer> offers = gather_values(team_, offer);
     if (limits.max_seconds > 0 && offers.front().seconds >= limits.max_seconds) break;
     if (std::ranges::any_of(offers, &Offer::interrupted)) return false;

@@ -27,6 +27,9 @@ struct Point {
   std::vector<std::uint64_t> failed_frames = {};
 };
 
+/// Whether the point has reached one of the limits.
+bool is_finished(const Point& point, const Limits& limits);
+
 /// The processes that share a simulation. Each makes the same calls and gets the same points.
 struct Team {
   std::size_t rank = 0;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "ldpc/error.hpp"
+#include "reference/front_end.hpp"
 #include "sim/simulation.hpp"
 #include "sim/transmitter.hpp"
 
@@ -51,10 +52,15 @@ double waterfall_width_db(const Code& code) {
   return std::min(6 / std::sqrt(static_cast<double>(code.k())), 0.5);
 }
 
-float median_magnitude(std::vector<float> llrs) {
-  const auto middle = llrs.begin() + std::ssize(llrs) / 2;
-  std::ranges::nth_element(llrs, middle, {}, [](float llr) { return std::abs(llr); });
-  return std::abs(*middle);
+float typical_step(const Plan& plan, std::span<const float> llrs) {
+  const std::size_t sent = plan.code.sent();
+  const std::size_t frames = llrs.size() / sent;
+  double logarithms = 0;
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    const float step = reference::read_frame(plan, LlrFormat::f32, &llrs[frame * sent]).step;
+    logarithms += std::log(std::abs(step));
+  }
+  return static_cast<float>(std::exp(logarithms / static_cast<double>(frames)));
 }
 
 }  // namespace ldpc::sim

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "plan/plan.hpp"
 
@@ -28,7 +28,7 @@ double required_ebn0_db(const Plan& plan, const Execution& execution, double fer
 /// Roughly the dB over which the frame error rate of a good code falls tenfold.
 double waterfall_width_db(const Code& code);
 
-/// Of at least one value.
-float median_magnitude(std::vector<float> llrs);
+/// The LLR of one step, as the plan's front end finds it in these frames: the geometric mean.
+float typical_step(const Plan& plan, std::span<const float> llrs);
 
 }  // namespace ldpc::sim

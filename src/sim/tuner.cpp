@@ -22,12 +22,15 @@ constexpr double failure_weight = 4;
 /// A candidate decodes this many runs of frames, unless it has clearly lost before.
 constexpr std::size_t tuning_stages = 8;
 constexpr int scale_notches = 32;
+constexpr int coarsest_resolution = 4;
+/// Floats are not rounded, so their step is only the unit of the offset.
+constexpr int float_resolution = 16;
 
 /// A place in the search, or a move.
 struct Notches {
   int scale = 0;
   int offset = 0;
-  /// The median's steps in `i8`. `i16` has twice the range, and twice the steps.
+  /// Quarters of a step in an LLR unit, in `i8`. `i16` has twice the range, and twice the steps.
   int resolution = 0;
 
   friend auto operator<=>(const Notches&, const Notches&) = default;
@@ -53,27 +56,51 @@ double excess_cost(const FrameCosts& costs, const FrameCosts& rival, double sigm
   return mean - sigmas * std::sqrt(std::max(mean_square - mean * mean, 0.0) / frames);
 }
 
+/// A channel that candidates race on, at the Eb/N0 of its waterfall.
+struct Track {
+  std::shared_ptr<const Transmitter> transmitter;
+  double ebn0_db = 0;
+  double failure_rate = tuning_failure_rate;
+};
+
 /// Every candidate decodes the same frames.
 class TuningSearch {
  public:
-  TuningSearch(const Code& code, const DecoderOptions& options, int threads, double effort)
+  TuningSearch(const Code& code, const DecoderOptions& options, int threads, double effort,
+               bool has_offset)
       : code_(code),
         options_(options),
+        has_offset_(has_offset),
         execution_{.backend = "cpu", .threads = threads},
-        transmitter_(std::make_shared<Transmitter>(code, LinkSettings{})),
+        white_noise_{std::make_shared<Transmitter>(code, LinkSettings{}),
+                     capacity_ebn0_db(code) + 1},
+        dense_qam_{std::make_shared<Transmitter>(
+                       code, LinkSettings{.modulation = link::Modulation::qam1024,
+                                          .interleaver = Interleaver::nr}),
+                   white_noise_.ebn0_db + 12, 3 * tuning_failure_rate},
         stage_frames_(static_cast<std::size_t>(
-            std::clamp(effort * 2e6 / static_cast<double>(code.edges()), 4.0, 1e6))),
-        ebn0_db_(capacity_ebn0_db(code) + 1) {
-    if (options.rule == Rule::min_sum) best_ = is_float() ? Notches{25} : Notches{28, 1};
+            std::clamp(effort * 2e6 / static_cast<double>(code.edges()), 4.0, 1e6))) {
+    // What the second try mends is no reason to spoil the first for white noise.
+    options_.second_try = has_offset;
+    options_.iterations = make_plan(code, options).iterations;
+    if (options.rule == Rule::min_sum) best_ = has_offset ? Notches{28, 1} : Notches{25};
   }
 
   TuningResult run() {
     // Better settings move the waterfall, and the first finds are in the wrong part of it.
     for (int round = 0; round < 2; ++round) {
-      find_waterfall();
+      find_waterfall(white_noise_);
       descend();
     }
-    return {tuning_of(best_), median_llr_ / static_cast<float>(median_steps(best_))};
+    if (has_offset_) {
+      // White noise alone may choose an offset that wipes out a dense constellation's weak bits. As
+      // the last step, this can give up only a little of the gain in white noise.
+      find_waterfall(white_noise_);
+      find_waterfall(dense_qam_);
+      second_track_ = &dense_qam_;
+      descend();
+    }
+    return {tuning_of(best_), llr_per_unit_ / steps_per_llr(best_)};
   }
 
  private:
@@ -82,79 +109,95 @@ class TuningSearch {
   /// Finer steps leave the messages too little room below their cap, which raises the error floor
   /// far below any rate that the search can see.
   [[nodiscard]] int finest_resolution() const {
-    int ceiling = options_.arithmetic == Arithmetic::i16 ? 16 : 12;
+    if (is_float()) return float_resolution;
+    // The steps of the mean magnitude, in `i8`.
+    float steps =
+        std::min(4 + 1.5F * mean_llr_, options_.arithmetic == Arithmetic::i16 ? 16.F : 12);
     // The correction takes its own share of that room, which tells where the LLRs are small.
-    if (options_.rule == Rule::n_best) {
-      ceiling = std::clamp(static_cast<int>(std::lround(3.6 * median_llr_)), 4, ceiling);
-    }
-    return std::min(static_cast<int>(std::lround(4 + 1.5 * median_llr_)), ceiling);
+    if (options_.rule == Rule::n_best) steps = std::min(steps, 3.3F * mean_llr_);
+    return std::clamp(static_cast<int>(std::lround(4 * steps / mean_llr_ * llr_per_unit_)),
+                      coarsest_resolution, 24);
   }
 
-  [[nodiscard]] int median_steps(const Notches& place) const {
-    return place.resolution * (options_.arithmetic == Arithmetic::i16 ? 2 : 1);
+  [[nodiscard]] float steps_per_llr(const Notches& place) const {
+    return static_cast<float>(place.resolution) / (options_.arithmetic == Arithmetic::i8 ? 4 : 2);
   }
 
   [[nodiscard]] bool allows(const Notches& place) const {
-    if (place.scale < scale_notches / 4) return false;
-    if (is_float()) return place.offset == 0 && place.resolution == best_.resolution;
-    // A large offset would wipe out the many LLRs far below the median that fading and dense
-    // constellations leave, and those of coarse 8-bit input.
-    return place.resolution >= 4 && place.resolution <= finest_resolution() && place.offset >= 0 &&
-           place.offset <= std::min(median_steps(place) / 4, 2);
+    // A large offset would wipe out the many small LLRs that fading leaves.
+    const float largest_offset = has_offset_ ? std::max(0.45F * steps_per_llr(place), 1.0F) : 0;
+    const int coarsest = is_float() ? float_resolution : coarsest_resolution;
+    return place.scale >= scale_notches / 4 && place.resolution >= coarsest &&
+           place.resolution <= finest_resolution() && place.offset >= 0 &&
+           static_cast<float>(place.offset) <= largest_offset;
   }
 
   [[nodiscard]] Tuning tuning_of(const Notches& place) const {
     constexpr float correction_in_eighths_of_llr = 20;
-    const float steps_per_llr = static_cast<float>(median_steps(place)) / median_llr_;
-    return {static_cast<float>(place.scale) / scale_notches, place.offset, median_steps(place),
-            static_cast<int>(std::lround(correction_in_eighths_of_llr * steps_per_llr))};
+    const float correction = correction_in_eighths_of_llr * steps_per_llr(place) / llr_per_unit_;
+    return {static_cast<float>(place.scale) / scale_notches, place.offset, steps_per_llr(place),
+            static_cast<int>(std::lround(correction)), second_try_scale_};
   }
 
-  void move_to(double ebn0_db) {
-    ebn0_db_ = ebn0_db;
-    const std::size_t frames = 1 + 16384 / code_.sent();
+  void move_to(Track& track, double ebn0_db) {
+    track.ebn0_db = ebn0_db;
+    if (&track != &white_noise_) return;
+    const std::size_t frames = 8 + 16384 / code_.sent();
     std::vector<float> llrs(frames * code_.sent());
-    transmitter_->transmit(transmitter_->channel_point(ebn0_db), 0, frames, llrs.data());
-    median_llr_ = median_magnitude(std::move(llrs));
+    track.transmitter->transmit(track.transmitter->channel_point(ebn0_db), 0, frames, llrs.data());
+    mean_llr_ = 0;
+    for (const float llr : llrs) mean_llr_ += std::abs(llr) / static_cast<float>(llrs.size());
+    llr_per_unit_ = typical_step(make_plan(code_, options_, Tuning{}), llrs);
     best_.resolution =
         tried_.empty() ? finest_resolution() : std::min(best_.resolution, finest_resolution());
   }
 
-  /// Nothing if `has_lost` says so of the costs so far.
+  /// Nothing if `has_lost` says so of the costs so far. Every fourth stage is on the `second`
+  /// track.
   template <typename HasLost>
-  std::optional<FrameCosts> race(const Notches& place, const HasLost& has_lost) const {
-    const auto chain =
-        make_host_chain(make_plan(code_, options_, tuning_of(place)), execution_, transmitter_);
+  std::optional<FrameCosts> race(const Notches& place, const Track& first, const Track& second,
+                                 const HasLost& has_lost) const {
+    const Plan plan = make_plan(code_, options_, tuning_of(place));
+    const std::array chains = {make_host_chain(plan, execution_, first.transmitter),
+                               make_host_chain(plan, execution_, second.transmitter)};
     FrameCosts costs;
     for (std::size_t stage = 0; stage < tuning_stages; ++stage) {
-      chain->run(transmitter_->channel_point(ebn0_db_), costs.size(), stage_frames_);
+      const bool is_second = stage % 4 == 1;
+      const Track& track = is_second ? second : first;
+      const auto& chain = chains.at(is_second ? 1 : 0);
+      chain->run(track.transmitter->channel_point(track.ebn0_db), costs.size(), stage_frames_);
       const auto [bit_errors, status] = chain->outcomes();
       for (std::size_t frame = 0; frame < stage_frames_; ++frame) {
         const bool failed = bit_errors[frame] != 0 || !status[frame].converged;
         costs.push_back(static_cast<double>(status[frame].iterations) / options_.iterations +
                         (failed ? failure_weight : 0));
       }
-      if (has_lost(costs)) return std::nullopt;
+      if (stage > 0 && has_lost(costs)) return std::nullopt;
     }
     return costs;
   }
 
+  template <typename HasLost>
+  std::optional<FrameCosts> race(const Notches& place, const HasLost& has_lost) const {
+    return race(place, white_noise_, *second_track_, has_lost);
+  }
+
   /// Moves to the lowest Eb/N0, within a fraction of the waterfall, with few enough failures.
-  void find_waterfall() {
+  void find_waterfall(Track& track) {
     const auto fails_often = [&](const FrameCosts& costs) {
       const auto failures =
           std::ranges::count_if(costs, [](double cost) { return cost >= failure_weight; });
       return static_cast<double>(failures) >
-             tuning_failure_rate * static_cast<double>(tuning_stages * stage_frames_);
+             track.failure_rate * static_cast<double>(tuning_stages * stage_frames_);
     };
     const auto passes = [&](double ebn0_db) {
-      if (std::abs(ebn0_db) > 30) throw InputError("the code has no waterfall to tune in");
-      move_to(ebn0_db);
-      return race(best_, fails_often).has_value();
+      if (std::abs(ebn0_db) > 60) throw InputError("the code has no waterfall to tune in");
+      move_to(track, ebn0_db);
+      return race(best_, track, track, fails_often).has_value();
     };
     const double resolution = waterfall_width_db(code_) / 2;
-    double low = ebn0_db_;
-    double high = ebn0_db_;
+    double low = track.ebn0_db;
+    double high = track.ebn0_db;
     if (passes(high)) {
       for (double step = resolution; passes(low = high - step); step *= 2) high = low;
     } else {
@@ -164,7 +207,7 @@ class TuningSearch {
       const double middle = (low + high) / 2;
       (passes(middle) ? high : low) = middle;
     }
-    move_to(high);
+    move_to(track, high);
   }
 
   /// Takes moves while they pay.
@@ -193,11 +236,16 @@ class TuningSearch {
 
   Code code_;
   DecoderOptions options_;
+  bool has_offset_;
+  float second_try_scale_ = default_tuning(code_, Rule::min_sum, Arithmetic::f32).second_try_scale;
   Execution execution_;
-  std::shared_ptr<const Transmitter> transmitter_;
+  Track white_noise_;
+  Track dense_qam_;
+  const Track* second_track_ = &white_noise_;
   std::size_t stage_frames_;
-  double ebn0_db_;
-  float median_llr_ = 1;
+  /// In white noise's waterfall: the mean magnitude, and the true LLR of the front end's LLR unit.
+  float mean_llr_ = 1;
+  float llr_per_unit_ = 1;
   Notches best_ = {.scale = 31};
   FrameCosts best_costs_;
   std::set<Notches> tried_;
@@ -211,7 +259,12 @@ TuningResult tune(const Code& code, const DecoderOptions& options, int threads, 
   if (!(effort > 0 && effort <= 1000)) {
     throw InputError(fmt::format("the effort must be above 0 and up to 1000, not {}", effort));
   }
-  return TuningSearch(code, options, threads, effort).run();
+  return TuningSearch(code, options, threads, effort, true).run();
+}
+
+float tune_second_try(const Code& code, int iterations, int threads, double effort) {
+  const DecoderOptions options{.arithmetic = Arithmetic::f32, .iterations = iterations};
+  return TuningSearch(code, options, threads, effort, false).run().tuning.scale;
 }
 
 }  // namespace ldpc::sim

@@ -11,14 +11,17 @@ namespace ldpc::sim {
 
 struct TuningResult {
   Tuning tuning;
-  /// LLR units per step that `tuning.median_steps` comes to in the waterfall.
+  /// LLR units per step that `tuning.steps_per_llr` comes to in the waterfall.
   float llr_step = 1;
 };
 
-/// Searches for the best settings in the waterfall of BPSK over AWGN, on the CPU. `effort`
-/// multiplies the frames that each candidate decodes. The result does not depend on the threads or
-/// on the shipped defaults.
+/// Searches for the best settings in the waterfalls of BPSK and 1024-QAM, on the CPU. `effort`
+/// multiplies the frames that each candidate decodes. The result does not depend on the threads,
+/// nor on the shipped defaults but for the second try's scale.
 TuningResult tune(const Code& code, const DecoderOptions& options, int threads, double effort);
+
+/// The best scale with no offset in `f32`, for BPSK alone.
+float tune_second_try(const Code& code, int iterations, int threads, double effort);
 
 /// The codes that have a row in codes/tuning.txt: the longest standard code of each pair of mean
 /// degrees, and 5G at several rates.

@@ -133,14 +133,6 @@ TEST_P(SlowConformance, NBestKeepsItsListEitherWay) {
   }
 }
 
-TEST_P(SlowConformance, RetriesWithEitherCompaction) {
-  const Code code = Code::named("wifi:648:1/2");
-  for (const bool without_branch : {false, true}) {
-    expect_reference(code, {.iterations = 4, .retry = Rule::n_best}, {uneven_frames(code, 150)},
-                     {.compacts_without_branch = without_branch}, {.batch = 64});
-  }
-}
-
 bool is_close(const std::vector<std::uint8_t>& got, const std::vector<std::uint8_t>& expected) {
   const auto floats = [](const auto& bytes) {
     return reinterpret_cast<const float*>(bytes.data());

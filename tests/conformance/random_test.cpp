@@ -62,16 +62,17 @@ struct Case {
     choices.kind = shared.one_in(3) ? gpu::KernelKind::table : gpu::KernelKind::automatic;
     choices.packs = 1 + shared.below(4);
     if (shared.one_in(2)) options.offset = own.between(0.3F, 1);
+    const bool is_tuned = !options.offset && shared.one_in(2);
 
-    options.scale = own.one_in(4) ? 1 : own.between(0.4F, 1);
+    if (!is_tuned) options.scale = own.one_in(4) ? 1 : own.between(0.4F, 1);
     options.iterations = static_cast<int>(own.below(7));
     options.positive_is_one = own.one_in(4);
-    if (own.one_in(3)) options.llr_step = own.between(0.1F, 0.5F);
+    if (shared.one_in(3)) options.llr_step = own.between(0.1F, 0.5F);
     fill_frames();
   }
 
   void fill_frames() {
-    floats = uneven_frames(code, 1 + own.below(10));
+    floats = (own.one_in(3) ? two_level_frames : uneven_frames)(code, 1 + own.below(10));
     const float gain = own.one_in(4) ? std::exp2(own.between(-8, 8)) : 1;
     constexpr std::array<float, 6> odd = {0, NAN, INFINITY, -INFINITY, -1e30F, 1e-42F};
     for (float& llr : floats) {

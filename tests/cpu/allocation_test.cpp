@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "cpu/cpu.hpp"
+#include "api/backends.hpp"
 #include "support/hard_cases.hpp"
 
 namespace {
@@ -32,10 +32,10 @@ TEST(CpuEngine, AllocatesOnlyWhenItIsMade) {
     const Code code = Code::named(name);
     const Plan plan = make_plan(code, {.iterations = 3});
     std::vector<FrameStatus> status(9);
-    const auto llrs = uneven_frames(code, status.size());
+    const auto llrs = two_level_frames(code, status.size());
     std::vector<std::uint8_t> bits(status.size() * plan.output_bytes());
     const std::size_t before_making = allocations;
-    const auto engine = cpu::make_engine(plan, {.threads = 2}, "");
+    const auto engine = make_engine(plan, {.backend = "cpu", .threads = 2});
     const std::size_t before_decoding = allocations;
     engine->decode({LlrFormat::f32, llrs.data(), status.size(), bits.data(), status.data()});
     EXPECT_EQ(allocations, before_decoding) << name;

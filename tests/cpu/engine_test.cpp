@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "api/backends.hpp"
 #include "cpu/cpu.hpp"
 #include "ldpc/error.hpp"
 #include "plan/names.hpp"
@@ -35,7 +36,8 @@ void expect_reference(const Code& code, const DecoderOptions& options, LlrSpan l
   const Decoded expected = decode_by_reference(plan, llrs);
   for (const std::string& isa : instruction_sets()) {
     for (const Execution& execution : executions) {
-      const auto engine = cpu::make_engine(plan, execution, isa);
+      const auto engine =
+          make_engine(plan, {"cpu:" + isa, execution.threads, execution.variant, execution.batch});
       for (const std::size_t count : {frames, std::size_t{1}}) {
         const Decoded got = decode_with(*engine, plan, llrs, count);
         ASSERT_TRUE(std::equal(got.status.begin(), got.status.end(), expected.status.begin()) &&

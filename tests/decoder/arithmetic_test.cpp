@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ldpc/ldpc.hpp"
+#include "reference/gain.hpp"
 
 namespace ldpc {
 namespace {
@@ -27,7 +28,7 @@ Code parity_of_three() { return Code::from_rows(3, {{0, 1, 2}}); }
 
 TEST(Arithmetic, MinSumScalesAndRounds) {
   // The scale 0.75 becomes 193/256: 7 gives 5.28 and 10 gives 7.54.
-  EXPECT_EQ(posteriors_of(parity_of_three(), {.scale = 0.75F}, Steps{10, -7, 20}),
+  EXPECT_EQ(posteriors_of(parity_of_three(), {.scale = 0.75F, .llr_step = 1}, Steps{10, -7, 20}),
             (Floats{5, 1, 15}));
 }
 
@@ -36,10 +37,42 @@ TEST(Arithmetic, TheOffsetIsInLlrUnits) {
             (Floats{2.5F, 1.75F, 5}));
 }
 
+TEST(Arithmetic, AnOffsetIsNeverLostToRounding) {
+  EXPECT_NEAR(posteriors_of(parity_of_three(), {.offset = 0.1F}, Floats{2, -0.5F, 3})[1], 1.4,
+              1e-5);
+  EXPECT_NEAR(posteriors_of(parity_of_three(), {.offset = 0.6F}, Floats{3, -0.3F, 6})[1], 2.1,
+              1e-5);
+  EXPECT_THROW(Decoder(parity_of_three(), {.offset = 0.01F}), InputError);
+  EXPECT_THROW(Decoder(parity_of_three(), {.offset = 0.1F, .llr_step = 0.25F}), InputError);
+}
+
+TEST(Arithmetic, AFrameIsScaledUntilItLooksJustDecodable) {
+  // Rate 1/2 needs 8/13 bit from each value, which equal LLRs of 2.53 carry. With half of the
+  // values never sent, the rest need nearly all: those of 6.3 carry 0.98. A key
+  // is up to a quarter wide.
+  const Code code = Code::named("wifi:648:1/2");
+  const auto llr_of_one = [&](std::size_t zeros, float scale) {
+    Floats llrs(code.sent(), scale);
+    std::fill_n(llrs.begin(), zeros, 0.0F);
+    Plan plan = make_plan(code, {});
+    return scale * reference::own_gain(plan, llrs).gain / plan.numbers.steps_per_llr;
+  };
+  for (const float scale : {1e-20F, 0.7F, 1.0F, 100.0F, 1e20F}) {
+    EXPECT_NEAR(llr_of_one(0, scale), 2.53, 0.33) << scale;
+    EXPECT_NEAR(llr_of_one(324, scale), 6.3, 0.8) << scale;
+  }
+}
+
+TEST(Arithmetic, LongDvbCodesGetMoreIterationsUnlessTheyAreGiven) {
+  EXPECT_EQ(make_plan(Code::named("dvbs2:64800:1/4"), {}).iterations, 50);
+  EXPECT_EQ(make_plan(Code::named("dvbs2:64800:1/4"), {.iterations = 25}).iterations, 25);
+  EXPECT_EQ(make_plan(Code::named("nr:bg1:z384"), {}).iterations, 25);
+}
+
 TEST(Arithmetic, ALeafIsClippedBelowTheLargestMessage) {
-  EXPECT_EQ(
-      posteriors_of(parity_of_three(), {.iterations = 0, .scale = 0.75F}, Steps{127, -128, 3}),
-      (Floats{46, -46, 3}));
+  EXPECT_EQ(posteriors_of(parity_of_three(), {.iterations = 0, .scale = 0.75F, .llr_step = 1},
+                          Steps{127, -128, 3}),
+            (Floats{46, -46, 3}));
 }
 
 TEST(Arithmetic, RoundsTiesToEvenAndKeepsTheSignOfSmallValues) {

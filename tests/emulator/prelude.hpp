@@ -48,6 +48,10 @@ inline unsigned half2_min_xor_sign(unsigned a, unsigned b) {
   return half2_min(half2_abs(a), half2_abs(b)) | ((a ^ b) & 0x80008000);
 }
 
+inline unsigned half2_max_xor_sign(unsigned a, unsigned b) {
+  return half2_max(half2_abs(a), half2_abs(b)) | ((a ^ b) & 0x80008000);
+}
+
 inline unsigned float_min_xor_sign(unsigned a, unsigned b) {
   return ((a << 1 < b << 1 ? a : b) & 0x7fffffff) | ((a ^ b) & 0x80000000);
 }

@@ -112,7 +112,7 @@ TEST_F(Dvbs2, ConstellationsHaveUnitEnergyAndGrayNeighbours) {
         return &other == &points[label] ? 9 : std::abs(other - points[label]);
       };
       const std::size_t nearest = std::ranges::min_element(points, {}, distance) - points.begin();
-      EXPECT_GT(distance(points[nearest]), 0.1) << name;
+      EXPECT_GT(distance(points[nearest]), name == "1024qam" ? 0.07 : 0.1) << name;
       EXPECT_TRUE(name == "32apsk" || std::popcount(nearest ^ label) == 1) << name << " " << label;
     }
     EXPECT_NEAR(energy, 1, 1e-6) << name;
@@ -256,7 +256,7 @@ TEST_F(Dvbs2, EveryModulationDecodesThroughNoiseAtAnyAmplitude) {
   }
 }
 
-TEST_F(Dvbs2, NBestDecodesNearTheStandardsThresholdWhateverTheLlrsMedian) {
+TEST_F(Dvbs2, NBestDecodesNearTheStandardsThreshold) {
   for (const Mode& mode : {Mode{"dvbs2:64800:1/4", Modulation::qpsk, -2.05},
                            Mode{"dvbs2:64800:9/10", Modulation::psk8, 11.28}}) {
     transmit(mode, 2);

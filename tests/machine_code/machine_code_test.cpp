@@ -171,7 +171,7 @@ TEST_P(MachineCode, PtxKernelsAreOpenClToo) {
       gpu::define("CHAINS", 1) + gpu::define("STEPS_PER_ROUND", 1) + gpu::define("MOST_THREADS", 1);
   EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_specialised_decoder({limits, plan}, true)->program));
   EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_table_decoder({limits, plan}).program));
-  EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("select_failed.h", definitions)));
+  EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("bench/select_failed.h", definitions)));
   EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("bench/instructions.h", definitions)));
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "../../bench/targets.hpp"
 #include "programs/shell.hpp"
 
@@ -63,6 +65,16 @@ TEST_F(Bench, SweepAndSuiteTakeFilters) {
   expect_error("ldpc_bench suite nothing --backend cpu", "no row");
   expect_error("ldpc_bench decode ft8 --backend cpu --memory device", "needs a CUDA or OpenCL");
   expect_error("ldpc_bench decode ft8 --backend cpu --batch 1e12", "8 GiB");
+}
+
+TEST_F(Bench, ChannelRowsRunWhenNamed) {
+  const std::string json = output_of(
+      "ldpc_bench suite channels/i16/ft8/rayleigh/ channels/i16/ft8/bytes "
+      "channels/i16/ft8/erasures --backend cpu --json");
+  EXPECT_EQ(std::ranges::count(json, '{'), 4);
+  EXPECT_EQ(json.find(R"("met": false)"), std::string::npos) << json;
+  // Sum-product needs about 3.3 dB there.
+  EXPECT_NEAR(json_number(json, "baseline"), 3.3, 0.3);
 }
 
 TEST(BenchScore, IsMetOnlyIfTheFramesDecode) {

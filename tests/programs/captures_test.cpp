@@ -34,7 +34,7 @@ class Captures : public Shell {
 
 TEST_F(Captures, DefaultsRecoverThemAtAnyScaleAsTheReferenceDoes) {
   SKIP_WITHOUT_TEST_DATA();
-  for (const auto& [name, least] : {std::pair{"ft8", 956}, {"freedv700d", 216}, {"datac1", 9}}) {
+  for (const auto& [name, least] : {std::pair{"ft8", 970}, {"freedv700d", 216}, {"datac1", 9}}) {
     const int count = recovered(name);
     EXPECT_GE(count, least) << name;
     RecordProperty(name, count);

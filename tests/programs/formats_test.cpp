@@ -120,6 +120,17 @@ TEST_F(Formats, SoftOutputAndStatus) {
   EXPECT_EQ(decoded(llrs<float>(), "--emit codeword"), "1011010\n0100101\n");
 }
 
+TEST_F(Formats, FloatsTakeAColumnTooHeavyForIntegers) {
+  // Bit 0 is in all 500 checks. The frame fails, so its sign is probed.
+  EXPECT_EQ(output_of(R"(
+    (echo '%%MatrixMarket matrix coordinate pattern general'; echo 500 1001 1500
+     for row in $(seq 500); do for bit in 1 $((2 * row)) $((2 * row + 1)); do echo $row $bit; done
+     done) >heavy.mtx
+    (echo -1; seq 1000) |
+      ldpc decode heavy.mtx --llr-format text --arithmetic f32 --iterations 0 | wc -c)"),
+            "63\n");
+}
+
 TEST_F(Formats, PuncturedBitsAreSentOnlyOnRequest) {
   const std::string encode = "echo 12345 | ldpc encode nr:bg2:z2:r4 --bit-format hex";
   const std::string whole = output_of(encode + " --emit codeword");

@@ -16,6 +16,7 @@ Shell::Shell() {
   folder_ = mkdtemp(pattern.data());
   setenv("WORK", folder_.c_str(), 1);
   setenv("PROGRAMS", LDPC_PROGRAMS, 1);
+  setenv("STORED", stored_folder().c_str(), 1);
   setenv("DATA", std::filesystem::absolute(data_folder()).c_str(), 1);
 }
 

@@ -14,7 +14,8 @@ struct Outcome {
   std::string err;
 };
 
-/// Runs the programs as a user does, in an empty folder. $DATA is the folder of outside test data.
+/// Runs the programs as a user does, in an empty folder. $DATA is the folder of outside test data,
+/// and $STORED that of files from earlier releases.
 class Shell : public testing::Test {
  protected:
   Shell();

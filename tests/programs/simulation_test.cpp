@@ -28,7 +28,7 @@ TEST_F(Sim, JsonRecordsTheSettingsAndAPipeGetsNoProgress) {
   const Outcome outcome =
       run("ldpc_sim nr:k100:e300 --backend cpu --esn0 30 --modulation 16qam --channel rayleigh "
           "--seed 7 --max-seconds 0.4 --json -");
-  for (const char* text : {R"("seed": 7)", R"("modulation": "16qam")", R"("format_version": 1)",
+  for (const char* text : {R"("seed": 7)", R"("modulation": "16qam")", R"("format_version": 2)",
                            R"("device": "host")", R"("version": ")" LDPC_VERSION}) {
     EXPECT_CONTAINS(outcome.out, text);
   }
@@ -82,15 +82,69 @@ TEST_F(Sim, ACheckpointKeepsToItsSettings) {
   const std::string saved = read("state.json");
   expect_error(sim + "--resume state.json --seed 2", "seed was 1, and is now 2");
   expect_error(sim + "--resume state.json --iterations 5", "iterations was 25");
+  expect_error(sim + "--resume state.json --scale 0.5", "other settings");
+  expect_error(sim + "--resume state.json --llr-scale 2", "llr_scale was 1.0");
   expect_error(sim + "--resume state.json --min-errors 10", "not lowered");
   expect_error("ldpc_sim ccsds:tc128 --ebn0 2 --resume state.json", "other settings");
   EXPECT_EQ(read("state.json"), saved);
   write("cut.json", saved.substr(0, saved.size() / 2));
   expect_error(sim + "--resume cut.json", "damaged");
-  expect_error(R"(sed 's/"format_version": 1/"format_version": 2/' state.json >new.json; )" + sim +
+  expect_error(R"(sed 's/"format_version": 2/"format_version": 3/' state.json >new.json; )" + sim +
                    "--resume new.json",
-               "format version 2");
+               "format version 3");
   EXPECT_EQ(output_of(sim + "--resume state.json"), output_of(sim));
+}
+
+TEST_F(Sim, ACheckpointOfAnEarlierDecoderIsShownButNotContinued) {
+  output_of(R"(cp "$STORED"/checkpoint-1-default.json state.json)");
+  const std::string saved = read("state.json");
+  const std::string sim =
+      "ldpc_sim ft8 --backend cpu --ebn0 1,2 --keep-failures 2 --resume state.json ";
+  const std::string stored_counts = "frames,frame_errors\n33,20\n108,20\n";
+  expect_warning(sim + "--min-errors 20 --csv old.csv --json old.json", "shown as stored");
+  EXPECT_EQ(output_of("cut -d, -f3,4 old.csv"), stored_counts);
+  EXPECT_EQ(read("old.json"), saved);
+  expect_error(sim + "--min-errors 21 --csv more.csv", "the decoder has changed");
+  EXPECT_EQ(output_of("cut -d, -f3,4 more.csv"), stored_counts);
+  expect_error(sim + "--min-errors 20 --rule n-best", "rule was");
+  EXPECT_EQ(read("state.json"), saved);
+}
+
+TEST_F(Sim, AnEarlierCheckpointOfTheSameDecoderContinues) {
+  // The counts are those that the release which wrote it gives.
+  EXPECT_EQ(output_of(R"(cp "$STORED"/checkpoint-1-offset.json state.json
+    ldpc_sim ft8 --backend cpu --ebn0 1,2 --keep-failures 2 --offset 0.5 --min-errors 60 \
+      --resume state.json --csv - | cut -d, -f3-5)"),
+            "frames,frame_errors,bit_errors\n93,60,566\n313,60,476\n");
+  EXPECT_CONTAINS(read("state.json"), R"("format_version": 2)");
+}
+
+TEST_F(Sim, TheRecordedSettingsServeAsFlags) {
+  output_of(R"(
+    sim='ldpc_sim wifi:1944:1/2 --backend cpu --ebn0 2.2 --min-errors 0 --max-frames 200'
+    recorded() {
+      for key in scale offset llr_step; do
+        echo --${key/_/-}; grep -m1 "\"$key\"" $1 | tr -d ' ",' | cut -d: -f2
+      done
+    }
+    $sim --json default.json
+    $sim $(recorded default.json) --json pasted.json --csv pasted.csv
+    $sim $(recorded pasted.json) --csv again.csv)");
+  EXPECT_EQ(output_of("tail -1 pasted.csv | cut -d, -f4"), "0\n");
+  EXPECT_EQ(read("again.csv"), read("pasted.csv"));
+}
+
+TEST_F(Sim, DefaultsDecodeFadingQamBytesAndErasures) {
+  const auto errors = [&](const std::string& flags) {
+    return output_of("ldpc_sim --backend cpu --min-errors 0 --max-frames 300 --json - " + flags +
+                     " | grep -o 'frame_errors.*' | tr -dc '0-9'");
+  };
+  EXPECT_EQ(errors("nr:bg1:z96:r5 --modulation 256qam --channel rayleigh --ebn0 23,30,40"), "000");
+  EXPECT_EQ(errors("nr:bg1:z96 --modulation 1024qam --interleaver nr --ebn0 9"), "0");
+  EXPECT_EQ(errors("nr:bg2:z64 --arithmetic i8 --llr-format i8 --llr-scale 16 --ebn0 2"), "0");
+  EXPECT_EQ(errors("dvbs2:16200:1/2 --llr-format i8 --llr-scale 0.7 --ebn0 2"), "0");
+  const std::string erasures = "ar4ja:1024:1/2 --channel bec --p 0.4 --iterations 200";
+  EXPECT_EQ(errors(erasures), errors(erasures + " --rule sum-product"));
 }
 
 TEST_F(Sim, TwoRanksCountAsOneDoes) {
@@ -126,21 +180,26 @@ TEST_F(Sim, PlotsOverlayRunsAndOtherCurves) {
 }
 
 TEST_F(Sim, BadUsageIsNamed) {
-  for (const auto& [flags, cause] : {std::pair{"", "--ebn0"},
-                                     {"--ebn0 1:0:2", "step"},
-                                     {"--ebn0 2:1:1", "step"},
-                                     {"--ebn0 1:2", "first:step:last"},
-                                     {"--ebn0 0:1e-9:9", "at most 10000"},
-                                     {"--ebn0 nan", "from -100 to 100"},
-                                     {"--ebn0 1 --esn0 1", "only one"},
-                                     {"--p 0.1", "Eb/N0"},
-                                     {"--channel bsc --p 1.5", "from 0 to 1"},
-                                     {"--channel bsc --p 0.1 --modulation qpsk", "no modulation"},
-                                     {"--ebn0 1 --min-errors 0", "frames or seconds"},
-                                     {"--ebn0 1 --max-frames -1", "--max-frames"},
-                                     {"--ebn0 1 --threads 100000", "threads"},
-                                     {"--ebn0 1 --csv a --json ./a", "named twice"},
-                                     {"--ebn0 1 --csv missing/a.csv", "missing/a.csv"}}) {
+  for (const auto& [flags, cause] :
+       {std::pair{"", "--ebn0"},
+        {"--ebn0 1:0:2", "step"},
+        {"--ebn0 2:1:1", "step"},
+        {"--ebn0 1:2", "first:step:last"},
+        {"--ebn0 0:1e-9:9", "at most 10000"},
+        {"--ebn0 nan", "from -100 to 100"},
+        {"--ebn0 1 --esn0 1", "only one"},
+        {"--p 0.1", "Eb/N0"},
+        {"--channel bsc --p 1.5", "from 0 to 1"},
+        {"--channel bsc --p 0.1 --modulation qpsk", "no modulation"},
+        {"--ebn0 1 --fading-blocks 2", "rayleigh"},
+        {"--ebn0 1 --channel rayleigh --fading-blocks 175", "174 symbols"},
+        {"--ebn0 1 --llr-scale 0", "LLR scale"},
+        {"--ebn0 1 --llr-format f16", "f32 or i8"},
+        {"--ebn0 1 --min-errors 0", "frames or seconds"},
+        {"--ebn0 1 --max-frames -1", "--max-frames"},
+        {"--ebn0 1 --threads 100000", "threads"},
+        {"--ebn0 1 --csv a --json ./a", "named twice"},
+        {"--ebn0 1 --csv missing/a.csv", "missing/a.csv"}}) {
     expect_error(std::string("ldpc_sim ft8 ") + flags, cause);
   }
 }

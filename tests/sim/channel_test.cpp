@@ -106,10 +106,12 @@ double integrated_rate(Modulation modulation, double esn0) {
          static_cast<double>(points.size() * link::bits_per_symbol(modulation));
 }
 
-constexpr std::array<std::pair<Modulation, double>, 4> square_points = {{{Modulation::qpsk, 5},
-                                                                         {Modulation::qam16, 11},
-                                                                         {Modulation::qam64, 17},
-                                                                         {Modulation::qam256, 23}}};
+constexpr std::array<std::pair<Modulation, double>, 5> square_points = {
+    {{Modulation::qpsk, 5},
+     {Modulation::qam16, 11},
+     {Modulation::qam64, 17},
+     {Modulation::qam256, 23},
+     {Modulation::qam1024, 29}}};
 
 TEST(Channel, BpskMatchesTheory) {
   expect_uncoded_rate({.axis = Axis::esn0_db}, 2, awgn_tail(from_db(2)) / 2);
@@ -147,6 +149,61 @@ TEST(Channel, FlipsAndErasuresHaveTheirProbability) {
   expect_uncoded_rate({.channel = Channel::bec, .axis = Axis::p}, 0.3, 0.15);
   EXPECT_EQ(measure_uncoded({.channel = Channel::bsc, .axis = Axis::p}, 0).error_rate, 0);
   EXPECT_NEAR(measure_uncoded({.channel = Channel::bec, .axis = Axis::p}, 1).error_rate, 0.5, 1e-9);
+}
+
+/// The mean magnitude in each of a frame's equal parts.
+std::vector<double> mean_magnitudes(const LinkSettings& link, double esn0_db, std::uint64_t frame,
+                                    std::size_t parts) {
+  const Transmitter transmitter(channel_code(), link);
+  std::vector<float> llrs(channel_code().sent());
+  transmitter.transmit(transmitter.channel_point(esn0_db), frame, 1, llrs.data());
+  std::vector<double> means(parts);
+  for (std::size_t i = 0; i < llrs.size(); ++i) {
+    means[i * parts / llrs.size()] +=
+        std::abs(llrs[i]) * static_cast<double>(parts) / static_cast<double>(llrs.size());
+  }
+  return means;
+}
+
+TEST(Channel, The5gInterleaverGivesTheFirstBitsTheStrongestPlaces) {
+  LinkSettings link{Channel::awgn, Modulation::qam64, Axis::esn0_db};
+  const std::vector<double> plain = mean_magnitudes(link, 20, 0, 3);
+  EXPECT_NEAR(plain[0] / plain[2], 1, 0.1);
+  link.interleaver = Interleaver::nr;
+  const std::vector<double> interleaved = mean_magnitudes(link, 20, 0, 3);
+  EXPECT_GT(interleaved[0], 2 * interleaved[1]);
+  EXPECT_GT(interleaved[1], 1.3 * interleaved[2]);
+  expect_uncoded_rate(link, 17, square_qam_rate(6, from_db(17), awgn_tail));
+}
+
+TEST(Channel, ABlockFadesAsOneAndByItself) {
+  const LinkSettings link{.channel = Channel::rayleigh, .axis = Axis::esn0_db, .fading_blocks = 20};
+  std::vector<double> powers;
+  for (std::uint64_t frame = 0; frame < 25; ++frame) {
+    // At 50 dB a magnitude is 4e5 times the fade's power.
+    const std::vector<double> halves = mean_magnitudes(link, 50, frame, 40);
+    for (std::size_t block = 0; block < 20; ++block) {
+      EXPECT_NEAR(halves[2 * block] / halves[2 * block + 1], 1, 0.05);
+      powers.push_back(halves[2 * block] / 4e5);
+    }
+  }
+  std::ranges::sort(powers);
+  EXPECT_NEAR(powers[250], std::log(2), 0.15);
+  EXPECT_NEAR(powers[50], -std::log(0.9), 0.05);
+}
+
+TEST(Channel, BytesAreTheScaledLlrsRoundedAndClipped) {
+  const Code code = Code::named("ft8");
+  std::vector<float> llrs(code.sent());
+  const Transmitter plain(code, {});
+  plain.transmit(plain.channel_point(2), 7, 1, llrs.data());
+  std::vector<float> scaled(code.sent());
+  const Transmitter in_bytes(code, {.llr_format = LlrFormat::i8, .llr_scale = 20});
+  in_bytes.transmit(in_bytes.channel_point(2), 7, 1, scaled.data());
+  const auto* const bytes = static_cast<const std::int8_t*>(in_bytes.delivered(scaled).data());
+  for (std::size_t i = 0; i < llrs.size(); ++i) {
+    EXPECT_EQ(bytes[i], std::clamp(std::rint(20 * llrs[i]), -127.0F, 127.0F)) << i;
+  }
 }
 
 TEST(Channel, MessagesAreRandom) {

@@ -99,7 +99,13 @@ TEST_P(OnDevice, MakesTheHostsLlrsBitForBit) {
   const Plan plan = make_plan(Code::named("ft8"), {.arithmetic = Arithmetic::f32});
   const auto device = select_device(plan, {.backend = GetParam().name});
   const auto queue = device->make_queue();
-  for (const LinkSettings& link : {LinkSettings{}, {Channel::rayleigh, link::Modulation::apsk16}}) {
+  for (const LinkSettings& link : {LinkSettings{},
+                                   {Channel::rayleigh, link::Modulation::apsk16},
+                                   {.channel = Channel::rayleigh,
+                                   .modulation = link::Modulation::qam1024,
+                                   .interleaver = Interleaver::nr,
+                                   .fading_blocks = 3,
+                                   .llr_scale = 0.3F}}) {
     const Transmitter transmitter(plan.code, link);
     const ChannelPoint point = transmitter.channel_point(3);
     std::vector<float> wanted(frames * plan.code.sent());
@@ -108,7 +114,7 @@ TEST_P(OnDevice, MakesTheHostsLlrsBitForBit) {
     std::vector<float> got(wanted.size());
     const gpu::Buffer llrs = device->allocate(got.size() * sizeof(float));
     DeviceTransmitter sender(*device, *queue, transmitter, plan);
-    sender.enqueue(*queue, point, first_frame, frames, llrs);
+    sender.enqueue(*queue, point, first_frame, {.frames = frames}, llrs);
     queue->download(got.data(), llrs, got.size() * sizeof(float));
     queue->wait();
     EXPECT_EQ(got, wanted);
@@ -117,6 +123,12 @@ TEST_P(OnDevice, MakesTheHostsLlrsBitForBit) {
 
 TEST(Simulation, CudaRealOrEmulatedCountsAsTheHostDoes) {
   expect_host_counts(test::gpu_backends().front().name, "wifi:1296:1/2", {}, 1);
+}
+
+TEST(Simulation, CudaRealOrEmulatedGivesBytesAndSecondTriesAsTheHostDoes) {
+  const std::string cuda = test::gpu_backends().front().name;
+  expect_host_counts(cuda, "ft8", {.channel = Channel::bec, .axis = Axis::p}, 0.4);
+  expect_host_counts(cuda, "ft8", {.llr_format = LlrFormat::i8, .llr_scale = 0.8F}, 1);
 }
 
 TEST_P(SlowOnDevice, CountsAsTheHostDoesOnEveryKindOfLink) {
@@ -128,6 +140,9 @@ TEST_P(SlowOnDevice, CountsAsTheHostDoesOnEveryKindOfLink) {
   expect_host_counts(name, "ft8", {Channel::awgn, Modulation::qam256}, 6, {.llr_step = 0.3F});
   expect_host_counts(name, "ft8", {Channel::awgn, Modulation::apsk32}, 4,
                      {.arithmetic = Arithmetic::f32});
+  expect_host_counts(name, "nr:bg2:z16", {.channel = Channel::rayleigh, .fading_blocks = 2}, 4);
+  expect_host_counts(name, "ft8", {.llr_format = LlrFormat::i8, .llr_scale = 4}, 1,
+                     {.offset = 0.5F});
   expect_host_counts(name, "ft8", {}, 1, {.retry = Rule::n_best});
   expect_host_counts(name, "nr:k40:e900", {}, 0);
   expect_host_counts(name, "ccsds:c2:8160", {}, 3.4, {.iterations = 5});

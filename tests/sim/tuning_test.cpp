@@ -19,10 +19,11 @@ namespace {
 
 TuningColumns shipped_columns(const Code& code) {
   TuningColumns columns;
-  for (std::size_t column = 0; column < columns.size(); ++column) {
+  for (std::size_t column = 0; column < tuned_decoders.size(); ++column) {
     const auto [rule, arithmetic] = tuned_decoders.at(column);
     columns.at(column) = default_tuning(code, rule, arithmetic);
   }
+  columns.back().scale = columns.front().second_try_scale;
   return columns;
 }
 
@@ -44,9 +45,7 @@ TEST(Tuning, AStandardMatrixIsTunedAlikeWithoutItsName) {
 
 TEST(Tuning, TheSearchFindsWhatHeavyRowsNeed) {
   // It starts from 0.78. This code is known to need 0.5 to 0.625.
-  const TuningResult result =
-      tune(Code::named("10gbase-t"), {.arithmetic = Arithmetic::f32}, 0, 0.3);
-  EXPECT_NEAR(result.tuning.scale, 0.56, 0.1);
+  EXPECT_NEAR(tune_second_try(Code::named("10gbase-t"), 25, 0, 0.3), 0.56, 0.1);
 }
 
 /// In percent of the frames.
@@ -92,16 +91,14 @@ TEST(SlowTuning, EveryRowConvergesAboveItsWaterfall) {
       const Successes successes =
           successes_of(make_plan(code, {.rule = rule, .arithmetic = arithmetic}),
                        link::Modulation::bpsk, ebn0_db, code.k() > 2000 ? 100 : 1000);
-      // The other decoders fall short on a few low-rate codes, as docs/simulation.md says.
-      const bool is_default = rule == Rule::min_sum && arithmetic == Arithmetic::i16;
-      EXPECT_GE(successes.right, is_default ? 99 : 95);
-      EXPECT_GE(successes.converged, is_default ? 99 : 85);
+      EXPECT_GE(successes.right, 99);
+      EXPECT_GE(successes.converged, 99);
     }
   }
 }
 
 TEST(SlowTuning, NBestHasRoomBelowItsCapAtLowRates) {
-  // With 12 steps for the median, 14 in 100,000 frames fail.
+  // With steps half as fine again, 14 in 100,000 frames fail.
   const Plan plan = make_plan(Code::named("nr:bg2:z64"), {.rule = Rule::n_best, .iterations = 10});
   EXPECT_GT(successes_of(plan, link::Modulation::bpsk, 1.5, 200'000).right, 99.995);
 }
@@ -151,7 +148,7 @@ TEST(Tuning, DefaultsRecoverTheRadioCaptures) {
   for (const auto& [rule, arithmetic] : tuned_decoders) {
     SCOPED_TRACE(std::string(name_of(rule)) + ' ' + std::string(name_of(arithmetic)));
     const DecoderOptions options{.rule = rule, .arithmetic = arithmetic};
-    EXPECT_GE(recovered_frames("ft8", Code::named("ft8"), options), 956U);
+    EXPECT_GE(recovered_frames("ft8", Code::named("ft8"), options), 970U);
     EXPECT_EQ(recovered_frames("freedv700d", voice, options), 216U);
     EXPECT_EQ(recovered_frames("datac1", data, options), 9U);
   }

@@ -21,6 +21,32 @@ std::vector<float> uneven_frames(const Code& code, std::size_t frames) {
   return llrs;
 }
 
+std::vector<float> two_level_frames(const Code& code, std::size_t frames) {
+  std::vector<float> llrs = noisy_frames(code, frames, 30).llrs;
+  std::mt19937 random(frames);
+  std::normal_distribution<float> noisy(2, 1.4F);
+  const double rate = static_cast<double>(code.k()) / static_cast<double>(code.sent());
+  for (std::size_t i = 0; i < llrs.size(); ++i) {
+    const std::size_t kind = i / code.sent() % 4;
+    const double place = static_cast<double>(i % code.sent()) / static_cast<double>(code.sent());
+    const double chance = std::generate_canonical<double, 32>(random);
+    float size = noisy(random);
+    if (kind == 0 && place > 1 - 1.4 * rate) size = 1000;
+    if (kind == 1) size = chance < 0.75 * (1 - rate) ? 0 : 7;
+    if (kind == 2) size = chance < 0.7 * (1 - rate) ? (size - 2) / 1000 : 2 * size;
+    llrs[i] = std::copysign(1.0F, llrs[i]) * size;
+  }
+  return llrs;
+}
+
+std::vector<std::int8_t> bytes_of_floats(const std::vector<float>& llrs) {
+  std::vector<std::int8_t> bytes;
+  for (const float llr : llrs) {
+    bytes.push_back(static_cast<std::int8_t>(std::lrint(std::fmin(std::fmax(llr, -128), 127))));
+  }
+  return bytes;
+}
+
 Code tangled_code(std::uint32_t z, std::size_t unchecked_columns) {
   constexpr std::uint32_t rows = 4;
   constexpr std::uint32_t shared_columns = 6;

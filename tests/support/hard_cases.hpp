@@ -18,6 +18,13 @@ Code code_with_degrees(const std::vector<std::uint32_t>& degrees);
 /// Random codewords at mixed noise levels, so that neighbours finish far apart.
 std::vector<float> uneven_frames(const Code& code, std::size_t frames);
 
+/// Random codewords whose bits are in turn far stronger or far weaker than the rest, in shares that
+/// mislead the front end. Some frames are erased instead.
+std::vector<float> two_level_frames(const Code& code, std::size_t frames);
+
+/// Rounded and clipped.
+std::vector<std::int8_t> bytes_of_floats(const std::vector<float>& llrs);
+
 /// Few values, so that ties, zeros and the extremes are common.
 std::vector<std::int8_t> tying_frames(const Code& code, std::size_t frames);
 

@@ -9,4 +9,6 @@ std::filesystem::path data_folder() {
   return chosen != nullptr ? chosen : LDPC_SOURCE_DIR "/../shared";
 }
 
+std::filesystem::path stored_folder() { return LDPC_SOURCE_DIR "/tests/stored"; }
+
 }  // namespace ldpc::test

@@ -9,6 +9,9 @@ namespace ldpc::test {
 /// The folder of outside test data: LDPC_TEST_DATA, or `shared` beside the checkout.
 std::filesystem::path data_folder();
 
+/// Files that earlier releases wrote, in tests/stored.
+std::filesystem::path stored_folder();
+
 }  // namespace ldpc::test
 
 #define SKIP_WITHOUT_TEST_DATA()                           \

@@ -1,5 +1,5 @@
-// Lists the frames that did not converge, for a retry. `selection` is a count, cleared beforehand,
-// and then their indices in any order.
+// Two ways to list the frames that did not converge, for `ldpc_bench instructions`. `selection` is a
+// count, cleared beforehand, and then their indices in any order.
 #pragma once
 
 #include "dialect.h"

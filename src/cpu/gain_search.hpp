@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "cpu/kernels.hpp"
+#include "plan/gain.hpp"
+
+namespace ldpc::cpu {
+
+/// Finds the gains of one thread's frames. Each search starts where the last one ended, which is
+/// usually the answer or next to it, and never changes the result.
+class GainSearch {
+ public:
+  /// `length` is that of a folded frame.
+  GainSearch(const FrameKernels& kernels, std::size_t length);
+
+  gain::FrameGain find(const gain::GainRule& rule, const float* frame);
+  gain::FrameGain find(const gain::GainRule& rule, const std::int8_t* frame);
+
+ private:
+  gain::FrameGain search(const gain::GainRule& rule, KeyCounts counts);
+  [[nodiscard]] std::uint32_t sum_above(int floor_key, const KeyWeights& weights) const;
+
+  const FrameKernels& kernels_;
+  std::size_t samples_;
+  std::array<std::uint32_t, SAMPLE_RUNS> run_starts_ = {};
+  int floor_ = UNIT_FLOOR;
+  alignas(max_vector_bytes) std::array<Key, MOST_SAMPLES> keys_ = {};
+};
+
+}  // namespace ldpc::cpu
