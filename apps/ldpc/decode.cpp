@@ -96,7 +96,9 @@ class DecodeRun {
     for (std::size_t i = 0; i < frames; ++i) {
       const auto frame = values.subspan(i * frame_values_, frame_values_);
       doubts_.look_at(status_[i]);
-      status_writer_.write(status_[i], has_crc_ && ft8_crc_ok(frame, positive_is_one_));
+      // Noise alone passes the CRC once in 16384 frames.
+      status_writer_.write(status_[i],
+                           has_crc_ && status_[i].converged && ft8_crc_ok(frame, positive_is_one_));
     }
     status_writer_.flush();
     delivered_ += frames;

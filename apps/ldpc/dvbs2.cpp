@@ -12,6 +12,7 @@
 #include "common/code_options.hpp"
 #include "common/frame_files.hpp"
 #include "common/llr_values.hpp"
+#include "link/bits.hpp"
 #include "link/dvbs2_modulation.hpp"
 
 namespace ldpc::app {
@@ -72,13 +73,26 @@ void decode_dvbs2(const Dvbs2Settings& settings) {
   StatusWriter status_writer(settings.files.status, true, "\tcorrected\tesn0_db");
   FrameReader reader = settings.files.read_llrs(parts);
   Symbols symbols;
+  const std::size_t payload_bytes = packed_size(receiver.payload_bits());
+  std::size_t index = 0;
+  bool has_warned = false;
   for_each_batch(reader, receiver.preferred_batch(), [&](const Frames& frames) {
-    std::vector<std::uint8_t> payloads(frames.count() * packed_size(receiver.payload_bits()));
+    std::vector<std::uint8_t> payloads(frames.count() * payload_bytes);
     std::vector<dvbs2::Status> status(frames.count());
     read_symbols(frames.llrs(), symbols);
     receiver.decode(symbols, payloads, status, settings.esn0_db);
     writer.write(payloads);
+    const std::uint8_t* payload = payloads.data();
     for (const dvbs2::Status& frame : status) {
+      if (frame.ok && !has_warned && link::all_zero(payload, receiver.payload_bits())) {
+        has_warned = true;
+        warn(
+            fmt::format("frame {} passes as all zeros, which no scrambled frame is; symbols that "
+                        "are constant or all positive do that",
+                        index));
+      }
+      payload += payload_bytes;
+      ++index;
       status_writer.write(frame.ldpc, frame.ok,
                           fmt::format("\t{}\t{:.2f}", frame.corrected, frame.esn0_db));
     }

@@ -10,9 +10,11 @@
 
 namespace ldpc::app {
 
-HarqFile::HarqFile(const std::string& path) : path_(path), replacement_(path) {
+HarqFile::HarqFile(const std::string& path, bool new_data) : path_(path), replacement_(path) {
   if (replacement_.is_stream()) throw InputError("--harq needs a regular file");
+  // Read even for new data, so that a mistyped name replaces no other kind of file.
   if (std::filesystem::exists(path)) read();
+  if (new_data) buffers_.clear();
   loaded_ = buffers_.size();
 }
 

@@ -13,8 +13,8 @@ namespace ldpc::app {
 /// InputError and leaves the file as it was.
 class HarqFile {
  public:
-  /// A file that is missing or empty starts new data.
-  explicit HarqFile(const std::string& path);
+  /// A file that is missing or empty starts new data, as `new_data` does whatever buffers it holds.
+  HarqFile(const std::string& path, bool new_data);
 
   /// The buffer of the next transport block.
   nr::HarqBuffer& next();

@@ -1,5 +1,7 @@
 #include "ldpc/nr.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -12,7 +14,9 @@
 #include "common/llr_doubts.hpp"
 #include "common/warn.hpp"
 #include "harq_file.hpp"
+#include "link/bits.hpp"
 #include "link/nr_layout.hpp"
+#include "stale_harq.hpp"
 
 namespace ldpc::app {
 namespace {
@@ -22,6 +26,7 @@ struct NrSettings {
   FrameFiles files;
   DecoderFlags decoder;
   std::optional<std::string> harq;
+  bool new_data = false;
 };
 
 void add_block_options(Command& command, nr::TransportBlock& block) {
@@ -59,12 +64,13 @@ class NrDecodeRun {
         receiver_(settings.decoder.options, execution()),
         writer_(settings.files.write_bits(layout_.payload_bits)),
         status_writer_(settings.files.status, true, "\tcode_blocks") {
+    if (settings.new_data && !settings.harq) throw InputError("--new-data needs --harq");
     if (!settings.harq) return;
     settings.files.protect(*settings.harq);
     if (is_same_file(*settings.harq, settings.files.input)) {
       throw InputError("--harq and -i lead to the same file");
     }
-    harq_.emplace(*settings.harq);
+    harq_.emplace(*settings.harq, settings.new_data);
   }
 
   void run() {
@@ -96,7 +102,7 @@ class NrDecodeRun {
       slot.push_back({settings_.block,
                       frames.frame(i).llrs(),
                       {&payloads[i * bytes], bytes},
-                      harq_ ? &harq_->next() : nullptr,
+                      buffer_for(frames.frame(i).llrs(), done_ + i),
                       {&code_blocks[i * layout_.blocks], layout_.blocks}});
     }
     receiver_.decode(slot, status);
@@ -106,9 +112,42 @@ class NrDecodeRun {
       std::string verdicts = "\t";
       for (const nr::Status& block : slot[i].code_blocks) verdicts += block.ok ? '1' : '0';
       status_writer_.write(status[i].ldpc, status[i].ok, verdicts);
+      if (status[i].ok) doubt_zeros(slot[i], done_ + i);
     }
     status_writer_.flush();
-    if (std::exchange(is_first_, false) && !status.front().ok) doubt(slot.front().llrs);
+    if (done_ == 0 && !status.front().ok) doubt(slot.front().llrs);
+    done_ += slot.size();
+  }
+
+  nr::HarqBuffer* buffer_for(LlrSpan llrs, std::size_t index) {
+    if (!harq_) return nullptr;
+    nr::HarqBuffer& buffer = harq_->next();
+    if (!is_stale(receiver_, settings_.decoder.options.positive_is_one, buffer, settings_.block,
+                  llrs)) {
+      return &buffer;
+    }
+    buffer.clear();
+    if (!std::exchange(has_warned_of_stale_, true)) {
+      warn(
+          fmt::format("block {} of {} had already passed, and the input is not that block again; "
+                      "starting it afresh, as --new-data does",
+                      index, *settings_.harq));
+    }
+    return &buffer;
+  }
+
+  /// LLRs of one sign are the all-zero word, which passes every CRC.
+  void doubt_zeros(const nr::Reception& passed, std::size_t index) {
+    const bool positive_is_one = settings_.decoder.options.positive_is_one;
+    if (has_warned_of_zeros_ || !link::all_zero(passed.payload.data(), layout_.payload_bits) ||
+        has_sign(passed.llrs, positive_is_one ? 1 : -1)) {
+      return;
+    }
+    has_warned_of_zeros_ = true;
+    warn(
+        fmt::format("no LLR is {} in block {}, so it passes as all zeros; a constant signal does "
+                    "that, and so do hard bits of 0 and 1",
+                    positive_is_one ? "positive" : "negative", index));
   }
 
   /// Looks for the usual causes when the first block fails.
@@ -130,7 +169,9 @@ class NrDecodeRun {
   FrameWriter writer_;
   StatusWriter status_writer_;
   std::optional<HarqFile> harq_;
-  bool is_first_ = true;
+  std::size_t done_ = 0;
+  bool has_warned_of_stale_ = false;
+  bool has_warned_of_zeros_ = false;
 };
 
 }  // namespace
@@ -150,6 +191,7 @@ void add_nr_decode(Command program) {
   settings.files.add_to_decoder(command);
   command.option("--harq", settings.harq, "Combine with the soft bits in this file, and update it")
       .value_name("FILE");
+  command.flag("--new-data", settings.new_data, "Start the --harq file afresh");
   command.flag("--positive-is-one", settings.decoder.options.positive_is_one,
                "A positive LLR means bit 1");
   settings.decoder.add_to(command);

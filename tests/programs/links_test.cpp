@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <random>
 
+#include "ldpc/ft8.hpp"
 #include "link/link_support.hpp"
 #include "link/nr_support.hpp"
 #include "programs/shell.hpp"
@@ -59,6 +60,73 @@ TEST_F(LinkCommands, BlocksThatFailAloneCombineInAHarqFile) {
   output_of("cat in | " + nr_decode + " --rv 2 --harq soft --positive-is-one");
   EXPECT_EQ(column(3) + column(4), "111111111");
   EXPECT_TRUE(read("out") == read("payloads"));
+}
+
+TEST_F(LinkCommands, AStaleHarqFileNeverReturnsItsOldPayload) {
+  write_payloads(1, 8456);
+  send("ldpc nr-encode" + block, 20);
+  output_of(nr_decode + " -i in --harq old");
+  ASSERT_EQ(column(3), "1");
+  const std::string combine = "cp old soft; " + nr_decode + " -i in --harq soft";
+  const auto transmissions = [&] { return static_cast<int>(read("soft").at(12)); };
+
+  // The same block again is combined, however weak.
+  for (const double esn0_db : {5, -2, -15}) {
+    send("ldpc nr-encode --rv 2" + block, esn0_db);
+    output_of(combine + " --rv 2");
+    EXPECT_EQ(column(3) + std::to_string(transmissions()), "12") << esn0_db;
+  }
+  output_of(combine + " --rv 2 --new-data");
+  EXPECT_EQ(column(3) + std::to_string(transmissions()), "01");
+
+  std::string one_bit_apart = read("payloads");
+  one_bit_apart[700] ^= 1;
+  for (const std::string& payload : {one_bit_apart, bytes_of(random_packed_bits(8456, random))}) {
+    write("payloads", payload);
+    for (const double esn0_db : {5, 0}) {
+      send("ldpc nr-encode" + block, esn0_db);
+      expect_warning(combine, "afresh");
+      EXPECT_EQ(column(3) == "1", esn0_db == 5);
+      EXPECT_EQ(read("out") == payload, esn0_db == 5);
+      EXPECT_EQ(transmissions(), 1);
+    }
+  }
+  expect_error(nr_decode + " -i in --new-data", "needs --harq");
+  expect_error(nr_decode + " -i in --new-data --harq payloads", "not a HARQ buffer");
+}
+
+TEST_F(LinkCommands, InputOfOneSignPassesOnlyWithAWarning) {
+  write("in", bytes_of(std::vector<float>(11112, 3)));
+  expect_warning(nr_decode + " -i in", "passes as all zeros");
+  write("in", bytes_of(std::vector<float>(11112, -3)));
+  expect_warning(nr_decode + " -i in --positive-is-one", "passes as all zeros");
+  write("in", bytes_of(std::vector<float>(16200, 0.7F)));
+  expect_warning("ldpc dvbs2-decode dvbs2:16200:1/2 --modulation qpsk -i in -o out",
+                 "passes as all zeros");
+}
+
+TEST_F(LinkCommands, ARetryLeavesTheFirstPassOfDvbAlone) {
+  const std::string mode = " dvbs2:16200:1/2 --modulation qpsk";
+  write_payloads(4, 7032);
+  auto parts = values_of<float>(output_of("ldpc dvbs2-encode -i payloads" + mode));
+  for (float& part : parts) part += std::normal_distribution<float>(0, 0.62F)(random);
+  write("in", bytes_of(parts));
+  const std::string decode = "ldpc dvbs2-decode --backend cpu -i in -o out --status -" + mode;
+  EXPECT_EQ(output_of(decode + " --retry n-best"), output_of(decode));
+}
+
+TEST_F(LinkCommands, Ft8IsOkOnlyIfItConverged) {
+  std::vector<std::uint8_t> message = random_packed_bits(91, random);
+  ft8::append_crc(message);
+  std::vector<float> llrs(174);
+  for (std::size_t i = 0; i < llrs.size(); ++i) {
+    llrs[i] = i >= 91              ? std::normal_distribution<float>(0, 0.02F)(random)
+              : bit_at(message, i) ? -4.0F
+                                   : 4.0F;
+  }
+  write("in", bytes_of(llrs));
+  EXPECT_EQ(output_of("ldpc decode ft8 -i in --iterations 0 --status status"), bytes_of(message));
+  EXPECT_EQ(column(1) + column(3), "00");
 }
 
 TEST_F(LinkCommands, BadInputLeavesTheHarqFileAlone) {
@@ -149,7 +217,7 @@ TEST_F(LinkCommands, Ft8sCrcTellsAMessageFromAnyOtherCodeword) {
   const auto words = rows_of(output_of(
       R"(echo; ldpc decode ft8 -i "$DATA"/captures/ft8.f32 --bit-format hex --status status)"));
   const std::string ok = column(3);
-  EXPECT_GE(std::ranges::count(ok, '1'), 956);
+  EXPECT_GE(std::ranges::count(ok, '1'), 970);
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& answer = answers.at(i + 1).at(1);
     if (answer != "-") {
