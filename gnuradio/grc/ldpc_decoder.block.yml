@@ -11,8 +11,8 @@ parameters:
   default: wifi:1944:1/2
 - id: iterations
   label: Iterations
-  dtype: int
-  default: 25
+  dtype: raw
+  default: None
 - id: rule
   label: Rule
   dtype: enum
@@ -53,7 +53,7 @@ outputs:
   dtype: ${output.type}
 
 asserts:
-- ${iterations >= 0}
+- ${iterations is None or iterations >= 0}
 - ${max_latency_us >= 0}
 
 templates:
@@ -68,6 +68,8 @@ documentation: |-
 
   The first item of each frame gets the tag "ldpc_status": a dictionary of converged, iterations
   and had_nan.
+
+  With Iterations at None, the limit is the code's default.
 
   More options is a dictionary, such as {'threads': 4, 'arithmetic': 'i8'}.
 
