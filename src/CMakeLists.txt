@@ -47,7 +47,8 @@ endforeach()
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 target_link_options(ldpc_shared PRIVATE LINKER:--version-script=${exports})
 set_target_properties(ldpc_shared PROPERTIES EXPORT_NAME ldpc LINK_DEPENDS ${exports}
-                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+                      VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set_target_properties(ldpc_static PROPERTIES EXPORT_NAME static)
 add_library(ldpc::ldpc ALIAS ldpc_shared)
 add_library(ldpc::static ALIAS ldpc_static)
