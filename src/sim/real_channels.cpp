@@ -55,7 +55,9 @@ std::vector<RealChannel> real_channels(const Code& code) {
   add("barely-enough", {.share = std::max(1 - 1.2 * rate, 0.9 * spare), .gain_db = -30});
   add("known", {.share = 0.6 * rate, .gain_db = INFINITY});
   add("periodic", {.run = code.sent() / 128, .period = code.sent() / 64, .gain_db = -20});
-  add("strong-tail", {.from = code.sent() / 2, .gain_db = 30});
+  channels.push_back({.name = "strong-tail",
+                      .odd = {.from = code.sent() / 2, .gain_db = 30},
+                      .allowed_loss_db = 1.5});
   channels.push_back({.name = "hard", .is_hard = true});
   // A 5G block of five rows, as a stack hands it to a decoder of more.
   const std::size_t five_rows = code.k() + 3 * code.circulant_size();

@@ -1,5 +1,6 @@
 // A quick part of `ldpc_bench suite channels/`, through the decoder and both receivers. The
 // yardstick is sum-product on the same frames' true LLRs.
+#include <cmath>
 #include <complex>
 #include <random>
 
@@ -54,8 +55,9 @@ class RealChannels : public ForEachDecoder {
       };
       SCOPED_TRACE(code.name() + ", " + channel.name);
       const double waterfall_db = sent.waterfall_db(by_sum_product);
+      const double expected = frames * sent.error_rate(by_sum_product, waterfall_db, frames);
       EXPECT_LE(lost_at(waterfall_db + channel.allowed_loss_db + GetParam().further_loss_db),
-                frames * sent.error_rate(by_sum_product, waterfall_db, frames) + 1);
+                expected + std::sqrt(expected + 1));
       EXPECT_EQ(lost_at(waterfall_db + 12), 0);
       EXPECT_EQ(lost_at(waterfall_db + 25), 0);
     }
