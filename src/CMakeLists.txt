@@ -13,21 +13,23 @@ add_custom_command(
   VERBATIM)
 
 # The whole library with its internal headers, for the project's own programs and tests.
-ldpc_sources(sources support code encode plan reference cpu gpu cuda opencl api link)
+ldpc_sources(sources support code code/io code/gf2 plan reference cpu gpu gpu/runtime
+             gpu/runtime/cuda gpu/runtime/opencl gpu/kernel gpu/unrolled gpu/table api c modem
+             link/common link/nr link/dvbs2 link/ft8)
 add_library(ldpc_core STATIC ${sources} embedded.cpp)
 target_include_directories(ldpc_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(ldpc_core PUBLIC LDPC_VERSION="${PROJECT_VERSION}")
 set(dependencies fmt::fmt hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(ldpc_core PUBLIC ${dependencies})
 
-# A unity build has one unit for each folder. Files that Highway includes again for each
+# A unity build has one unit for each top folder. Files that Highway includes again for each
 # instruction set stay out of it.
 set_target_properties(ldpc_core PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   file(STRINGS ${source} includes_itself REGEX HWY_TARGET_INCLUDE)
   if(NOT includes_itself)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
+    cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE path)
+    string(REGEX MATCH "^[a-z]+" group ${path})
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endif()
 endforeach()

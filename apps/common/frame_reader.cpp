@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "code/text_fields.hpp"
+#include "code/io/text_fields.hpp"
 #include "common/npy.hpp"
 #include "common/warn.hpp"
 #include "ldpc/error.hpp"

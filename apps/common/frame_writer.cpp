@@ -9,7 +9,7 @@
 #include "common/warn.hpp"
 #include "ldpc/code.hpp"
 #include "ldpc/error.hpp"
-#include "link/bits.hpp"
+#include "link/common/bits.hpp"
 
 namespace ldpc::app {
 

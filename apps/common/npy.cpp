@@ -6,8 +6,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "code/io/text_fields.hpp"
 #include "code/table.hpp"
-#include "code/text_fields.hpp"
 #include "common/llr_values.hpp"
 #include "common/parse.hpp"
 #include "ldpc/code.hpp"

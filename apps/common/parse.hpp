@@ -9,7 +9,7 @@
 #include <type_traits>
 
 #include "ldpc/error.hpp"
-#include "plan/names.hpp"
+#include "support/names.hpp"
 
 namespace ldpc::app {
 

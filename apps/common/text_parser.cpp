@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "code/text_fields.hpp"
+#include "code/io/text_fields.hpp"
 #include "common/warn.hpp"
 #include "ldpc/code.hpp"
 #include "ldpc/error.hpp"

@@ -1,4 +1,4 @@
-#include "code/matrix_formats.hpp"
+#include "code/io/matrix_formats.hpp"
 #include "code/table.hpp"
 #include "commands.hpp"
 #include "common/code_options.hpp"

@@ -12,8 +12,8 @@
 #include "common/code_options.hpp"
 #include "common/frame_files.hpp"
 #include "common/llr_values.hpp"
-#include "link/bits.hpp"
-#include "link/dvbs2_modulation.hpp"
+#include "link/common/bits.hpp"
+#include "link/dvbs2/modulation.hpp"
 
 namespace ldpc::app {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "common/input_file.hpp"
 #include "ldpc/error.hpp"
-#include "link/harq.hpp"
+#include "link/nr/harq.hpp"
 
 namespace ldpc::app {
 

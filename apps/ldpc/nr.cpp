@@ -14,8 +14,8 @@
 #include "common/llr_doubts.hpp"
 #include "common/warn.hpp"
 #include "harq_file.hpp"
-#include "link/bits.hpp"
-#include "link/nr_layout.hpp"
+#include "link/common/bits.hpp"
+#include "link/nr/rate_matching.hpp"
 #include "stale_harq.hpp"
 
 namespace ldpc::app {
@@ -40,10 +40,10 @@ void add_block_options(Command& command, nr::TransportBlock& block) {
 }
 
 void encode_transport_blocks(const NrSettings& settings) {
-  const nr::Layout layout(settings.block);
+  const nr::RateMatching matching(settings.block);
   nr::Transmitter transmitter;
   FrameWriter writer = settings.files.write_bits(settings.block.coded_bits);
-  FrameReader reader = settings.files.read_bits(layout.payload_bits);
+  FrameReader reader = settings.files.read_bits(matching.payload_bits);
   std::vector<std::uint8_t> coded(packed_size(settings.block.coded_bits));
   for_each_batch(reader, 1, [&](const Frames& payload) {
     transmitter.encode(settings.block, payload.bytes, coded);
@@ -57,12 +57,12 @@ class NrDecodeRun {
  public:
   explicit NrDecodeRun(const NrSettings& settings)
       : settings_(settings),
-        layout_(settings.block),
+        matching_(settings.block),
         batch_(std::max<std::size_t>(
-            std::min(batch_code_blocks / layout_.blocks, batch_llrs / settings.block.coded_bits),
+            std::min(batch_code_blocks / matching_.blocks, batch_llrs / settings.block.coded_bits),
             1)),
         receiver_(settings.decoder.options, execution()),
-        writer_(settings.files.write_bits(layout_.payload_bits)),
+        writer_(settings.files.write_bits(matching_.payload_bits)),
         status_writer_(settings.files.status, true, "\tcode_blocks") {
     if (settings.new_data && !settings.harq) throw InputError("--new-data needs --harq");
     if (!settings.harq) return;
@@ -88,14 +88,14 @@ class NrDecodeRun {
   [[nodiscard]] Execution execution() const {
     Execution execution = settings_.decoder.execution;
     execution.total_frames =
-        settings_.files.expected_frames(settings_.block.coded_bits) * layout_.blocks;
+        settings_.files.expected_frames(settings_.block.coded_bits) * matching_.blocks;
     return execution;
   }
 
   void decode(const Frames& frames) {
-    const std::size_t bytes = packed_size(layout_.payload_bits);
+    const std::size_t bytes = packed_size(matching_.payload_bits);
     std::vector<std::uint8_t> payloads(frames.count() * bytes);
-    std::vector<nr::Status> code_blocks(frames.count() * layout_.blocks);
+    std::vector<nr::Status> code_blocks(frames.count() * matching_.blocks);
     std::vector<nr::Status> status(frames.count());
     std::vector<nr::Reception> slot;
     for (std::size_t i = 0; i < frames.count(); ++i) {
@@ -103,7 +103,7 @@ class NrDecodeRun {
                       frames.frame(i).llrs(),
                       {&payloads[i * bytes], bytes},
                       buffer_for(frames.frame(i).llrs(), done_ + i),
-                      {&code_blocks[i * layout_.blocks], layout_.blocks}});
+                      {&code_blocks[i * matching_.blocks], matching_.blocks}});
     }
     receiver_.decode(slot, status);
 
@@ -139,7 +139,7 @@ class NrDecodeRun {
   /// LLRs of one sign are the all-zero word, which passes every CRC.
   void doubt_zeros(const nr::Reception& passed, std::size_t index) {
     const bool positive_is_one = settings_.decoder.options.positive_is_one;
-    if (has_warned_of_zeros_ || !link::all_zero(passed.payload.data(), layout_.payload_bits) ||
+    if (has_warned_of_zeros_ || !link::all_zero(passed.payload.data(), matching_.payload_bits) ||
         has_sign(passed.llrs, positive_is_one ? 1 : -1)) {
       return;
     }
@@ -156,14 +156,14 @@ class NrDecodeRun {
     const bool positive_is_one = settings_.decoder.options.positive_is_one;
     nr::Receiver negated({.positive_is_one = !positive_is_one},
                          {.backend = "cpu", .threads = settings_.decoder.execution.threads});
-    std::vector<std::uint8_t> payload(packed_size(layout_.payload_bits));
+    std::vector<std::uint8_t> payload(packed_size(matching_.payload_bits));
     if (!negated.decode({settings_.block, llrs, payload}).ok) return;
     warn(std::string("the sign may be wrong: the first block decodes ") +
          (positive_is_one ? "without" : "with") + " --positive-is-one");
   }
 
   const NrSettings& settings_;
-  nr::Layout layout_;
+  nr::RateMatching matching_;
   std::size_t batch_;
   nr::Receiver receiver_;
   FrameWriter writer_;

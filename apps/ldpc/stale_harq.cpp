@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "common/llr_values.hpp"
-#include "link/bits.hpp"
-#include "link/nr_layout.hpp"
+#include "link/common/bits.hpp"
+#include "link/nr/rate_matching.hpp"
 
 namespace ldpc::app {
 namespace {
@@ -57,10 +57,10 @@ bool bear_out(const nr::TransportBlock& block, std::span<const std::uint8_t> pay
               bool positive_is_one) {
   std::vector<std::uint8_t> coded(packed_size(block.coded_bits));
   nr::Transmitter().encode(block, payload, coded);
-  const nr::Layout layout(block);
-  for (std::uint32_t number = 0; number < layout.blocks; ++number) {
+  const nr::RateMatching matching(block);
+  for (std::uint32_t number = 0; number < matching.blocks; ++number) {
     Agreements agreements;
-    for (std::size_t i = layout.coded_start(number); i < layout.coded_start(number + 1); ++i) {
+    for (std::size_t i = matching.coded_start(number); i < matching.coded_start(number + 1); ++i) {
       const double llr = std::clamp(llr_at(llrs, i), -1e30F, 1e30F);
       const bool should_be_positive = link::read_bit(coded.data(), i) == positive_is_one;
       if (std::abs(llr) > 0) agreements.push_back(should_be_positive ? llr : -llr);

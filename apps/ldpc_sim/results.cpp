@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "ldpc/error.hpp"
-#include "plan/names.hpp"
 #include "plan/tuning.hpp"
+#include "support/names.hpp"
 
 namespace ldpc::app {
 namespace {

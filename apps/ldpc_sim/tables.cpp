@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "plan/names.hpp"
+#include "support/names.hpp"
 
 namespace ldpc::app {
 namespace {
@@ -51,7 +51,7 @@ std::string csv_row(const Results& results, const sim::Point& point) {
   std::string values = fmt::format("{}", point.value);
   if (link.axis != sim::Axis::p) {
     const double efficiency_db =
-        10 * std::log10(static_cast<double>(code.k() * link::bits_per_symbol(link.modulation)) /
+        10 * std::log10(static_cast<double>(code.k() * modem::bits_per_symbol(link.modulation)) /
                         static_cast<double>(code.sent()));
     const double sign = link.axis == sim::Axis::ebn0_db ? 1 : -1;
     values += fmt::format(",{:.4f}", point.value + sign * efficiency_db);

@@ -1,9 +1,9 @@
-// Two ways to list the frames that did not converge, for `ldpc_bench instructions`. `selection` is a
-// count, cleared beforehand, and then their indices in any order.
+// Two ways to list the frames that did not converge, for `ldpc_bench instructions`. `selection` is
+// a count, cleared beforehand, and then their indices in any order.
 #pragma once
 
+#include "abi.h"
 #include "dialect.h"
-#include "layout.h"
 
 #if HAS_PTX
 #include "ptx.h"

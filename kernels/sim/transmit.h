@@ -1,7 +1,7 @@
 // Makes the LLRs of one frame in each block. The host defines GROUP_KIND, GROUP_BITS, the frame's
 // GROUPS and SENT, GIVES_BYTES and STAGES.
 #include "dialect.h"
-#include "front_end.h"
+#include "front_end/block_gain.h"
 #include "sim/channel.h"
 
 #if STAGES
@@ -65,7 +65,7 @@ INLINE void store_steps(SHARED const float* llrs, float gain, GLOBAL u8* steps) 
 KERNEL transmit(ChannelPoint point, u64 first_of_batch, u32 first_of_slice, GLOBAL const u8* labels,
                 GLOBAL const Candidate* candidates, GLOBAL const u32* positions, GLOBAL Llr* frames,
                 GainRule rule, u32 length, GLOBAL u8* staged,
-                GLOBAL Ticket* tickets DYNAMIC_SHARED_PARAMETER(memory)) {
+                GLOBAL FrameDescriptor* descriptors DYNAMIC_SHARED_PARAMETER(memory)) {
   const u32 index = first_of_slice + BLOCK_INDEX;
   frames += (u64)index * SENT;
 #if STAGES
@@ -77,7 +77,7 @@ KERNEL transmit(ChannelPoint point, u64 first_of_batch, u32 first_of_slice, GLOB
   FIND_GAIN(found, histogram, rule, length, at, llrs[at])
   store_steps(llrs, found.gain, staged + (u64)BLOCK_INDEX * SENT);
   if (found.is_doubtful) FOR_EACH_SHARED(at, SENT) frames[at] = llrs[at];
-  if (THREAD_INDEX == 0) tickets[BLOCK_INDEX] = ticket_for(BLOCK_INDEX, index, found, 1, 0);
+  if (THREAD_INDEX == 0) descriptors[BLOCK_INDEX] = descriptor_for(BLOCK_INDEX, index, found, 1, 0);
 #else
   make_frame(point, first_of_batch + index, labels, candidates, positions, frames);
 #endif

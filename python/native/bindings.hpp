@@ -15,7 +15,7 @@
 #include <utility>
 #include <vector>
 
-#include "api/settings.hpp"
+#include "api/option_table.hpp"
 #include "ldpc/ldpc.hpp"
 
 // The native module fills arrays that the package has checked and allocated. Every array argument

@@ -18,7 +18,7 @@ auto simulate(const Code& code, const Options& options, const std::vector<double
               std::uint64_t min_errors, std::uint64_t max_frames, double max_seconds) {
   const sim::Settings settings{
       .link = {.channel = value_named<sim::Channel>("channel", channel),
-               .modulation = value_named<link::Modulation>("modulation", modulation),
+               .modulation = value_named<modem::Modulation>("modulation", modulation),
                .axis = value_named<sim::Axis>("axis", axis),
                .seed = seed,
                .interleaver = value_named<sim::Interleaver>("interleaver", interleaver),

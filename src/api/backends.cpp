@@ -8,11 +8,11 @@
 #include "api/automatic.hpp"
 #include "api/retry.hpp"
 #include "cpu/cpu.hpp"
-#include "cuda/cuda.hpp"
 #include "gpu/engine.hpp"
+#include "gpu/runtime/cuda/cuda.hpp"
+#include "gpu/runtime/opencl/opencl.hpp"
 #include "ldpc/devices.hpp"
 #include "ldpc/error.hpp"
-#include "opencl/opencl.hpp"
 #include "reference/reference.hpp"
 
 namespace ldpc {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "gpu/runtime.hpp"
+#include "gpu/runtime/device.hpp"
 #include "ldpc/decoder.hpp"
 #include "plan/engine.hpp"
 

@@ -10,7 +10,7 @@
 #include "api/backends.hpp"
 #include "api/stream_ring.hpp"
 #include "ldpc/error.hpp"
-#include "plan/names.hpp"
+#include "support/names.hpp"
 
 namespace ldpc {
 namespace {

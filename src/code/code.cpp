@@ -7,9 +7,9 @@
 #include <numeric>
 #include <utility>
 
-#include "code/block_program.hpp"
 #include "code/code_data.hpp"
-#include "code/elimination.hpp"
+#include "code/gf2/block_elimination.hpp"
+#include "code/gf2/elimination.hpp"
 #include "code/limits.hpp"
 #include "ldpc/error.hpp"
 

@@ -48,20 +48,20 @@ std::size_t worker_count(const Execution& execution) {
 struct Team {
   Team(const Plan& plan, Isa isa, Variant variant, std::uint32_t frames, const FrameIo& io,
        std::size_t threads)
-      : program(plan, isa, variant, frames) {
-    while (workers.size() < threads) workers.emplace_back(plan, program, io);
+      : design(plan, isa, variant, frames) {
+    while (workers.size() < threads) workers.emplace_back(plan, design, io);
   }
 
-  [[nodiscard]] std::size_t group_size() const { return program.layout.geometry.frames; }
+  [[nodiscard]] std::size_t group_size() const { return design.layout.geometry.frames; }
 
   /// The time that it needs for so many frames.
   [[nodiscard]] double cost(std::size_t frames) const {
     const std::size_t round = group_size() * workers.size();
     const std::size_t rounds = round_up(frames, round) / round;
-    return static_cast<double>(rounds) * group_cost(program.layout.geometry);
+    return static_cast<double>(rounds) * group_cost(design.layout.geometry);
   }
 
-  Program program;
+  GroupDesign design;
   std::deque<Worker> workers;
 };
 
@@ -90,7 +90,7 @@ class SimdEngine final : public Engine {
     const std::size_t at_once = team.group_size() * threads_;
     return {.backend = name_,
             .kernel = team.group_size() == 1 ? "lanes-along-z" : "frames-across-lanes",
-            .variant = team.program.variant,
+            .variant = team.design.variant,
             .preferred_batch = at_once == 1 ? 1 : at_once * groups_per_thread};
   }
 

@@ -5,10 +5,10 @@
 
 namespace ldpc::cpu {
 
-Group::Group(const Plan& plan, const Program& program)
+Group::Group(const Plan& plan, const GroupDesign& design)
     : plan_(plan),
-      program_(program),
-      layout_(program.layout),
+      design_(design),
+      layout_(design.layout),
       columns_(layout_.column_bytes),
       messages_(layout_.message_bytes),
       zeros_(layout_.largest_degree * layout_.geometry.vector_bytes),
@@ -17,37 +17,37 @@ Group::Group(const Plan& plan, const Program& program)
 void Group::start(const std::byte* natural, FrameMask fresh, FrameMask running) {
   stale_ |= fresh;
   all_stale_ = (running & ~stale_) == 0;
-  program_.columns.place(layout_.geometry, layout_.inputs, natural,
-                         running == 0 ? ~FrameMask{0} : fresh, columns_.data());
+  design_.columns.place(layout_.geometry, layout_.inputs, natural,
+                        running == 0 ? ~FrameMask{0} : fresh, columns_.data());
 }
 
 void Group::iterate(bool complete) {
   const Geometry& geometry = layout_.geometry;
   Sweep sweep{.geometry = geometry,
-              .constants = &program_.constants,
+              .constants = &design_.constants,
               .columns = columns_.data(),
               .zeros = all_stale_ ? zeros_.data() : nullptr,
               .scratch = scratch_.data(),
               .store_leaves = complete};
   const bool clear = stale_ != 0 && !all_stale_;
-  const LayerKernel* kernel = program_.kernels.data();
-  for (const Stage& stage : layout_.stages) {
-    sweep.offsets = &layout_.offsets[stage.first_offset];
-    sweep.messages = messages_.data() + stage.first_message;
+  const LayerKernel* kernel = design_.kernels.data();
+  for (const LayerCall& call : layout_.calls) {
+    sweep.offsets = &layout_.offsets[call.first_offset];
+    sweep.messages = messages_.data() + call.first_message;
     if (clear) {
-      program_.columns.clear_messages(geometry, stale_, {sweep.messages, stage.message_bytes});
+      design_.columns.clear_messages(geometry, stale_, {sweep.messages, call.message_bytes});
     }
-    if (stage.gap) {
-      update_around_gap(sweep, stage.run, *stage.gap, *kernel);
+    if (call.gap) {
+      update_around_gap(sweep, call.run, *call.gap, *kernel);
     } else {
-      (*kernel)(sweep, stage.run);
+      (*kernel)(sweep, call.run);
     }
     ++kernel;
-    for (const LayerMerge& merge : stage.merges) {
-      program_.columns.merge(geometry, merge.merge, columns_.data());
+    for (const LayerMerge& merge : call.merges) {
+      design_.columns.merge(geometry, merge.merge, columns_.data());
     }
   }
-  program_.columns.add_messages(geometry, layout_.additions, messages_.data(), columns_.data());
+  design_.columns.add_messages(geometry, layout_.additions, messages_.data(), columns_.data());
   stale_ = 0;
   all_stale_ = false;
 }
@@ -76,12 +76,11 @@ void Group::write_position(Turned place, const std::byte* values) {
 }
 
 FrameMask Group::converged(FrameMask candidates) {
-  return program_.columns.converged(layout_.geometry, program_.syndrome, columns_.data(),
-                                    candidates);
+  return design_.columns.converged(layout_.geometry, design_.syndrome, columns_.data(), candidates);
 }
 
 void Group::collect(std::byte* natural) {
-  program_.columns.collect(layout_.geometry, program_.outputs, columns_.data(), natural);
+  design_.columns.collect(layout_.geometry, design_.outputs, columns_.data(), natural);
 }
 
 }  // namespace ldpc::cpu

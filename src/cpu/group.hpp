@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "cpu/program.hpp"
+#include "cpu/group_design.hpp"
 #include "cpu/values.hpp"
 
 namespace ldpc::cpu {
@@ -11,7 +11,7 @@ namespace ldpc::cpu {
 class Group {
  public:
   /// Both must outlive it.
-  Group(const Plan& plan, const Program& program);
+  Group(const Plan& plan, const GroupDesign& design);
 
   /// Starts the `fresh` frames from their interleaved input. Only the `running` ones are kept.
   void start(const std::byte* natural, FrameMask fresh, FrameMask running);
@@ -28,7 +28,7 @@ class Group {
   void write_position(Turned place, const std::byte* values);
 
   const Plan& plan_;
-  const Program& program_;
+  const GroupDesign& design_;
   const Layout& layout_;
   VectorBuffer columns_;
   VectorBuffer messages_;

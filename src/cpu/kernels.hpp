@@ -163,7 +163,8 @@ struct Quantiser {
   float limit = 0;
 };
 
-/// A magnitude's key, as kernels/gain.h has it; 0 for a value that is not finite and normal.
+/// A magnitude's key, as kernels/front_end/gain.h has it; 0 for a value that is not finite and
+/// normal.
 using Key = std::int16_t;
 
 struct KeyCounts {

@@ -233,12 +233,12 @@ class LayoutBuilder {
     const auto degree = static_cast<std::uint32_t>(layer.circulants.size());
     const Column& last = columns_[layer.circulants.back().column];
     const std::uint32_t message_stride = (degree - (last.is_leaf ? 1 : 0)) * geometry.vector_bytes;
-    Stage stage{.run = {.degree = degree, .layers = 1, .has_leaf = last.is_leaf},
-                .first_offset = layout_.offsets.size(),
-                .first_message = layout_.message_bytes,
-                .message_bytes = std::size_t{message_stride} * geometry.vectors};
+    LayerCall call{.run = {.degree = degree, .layers = 1, .has_leaf = last.is_leaf},
+                   .first_offset = layout_.offsets.size(),
+                   .first_message = layout_.message_bytes,
+                   .message_bytes = std::size_t{message_stride} * geometry.vectors};
     const auto message_of = [&](std::size_t edge) {
-      return stage.first_message + edge * geometry.vector_bytes;
+      return call.first_message + edge * geometry.vector_bytes;
     };
 
     std::vector<Turned> sources = posteriors_of(layer);
@@ -246,38 +246,38 @@ class LayoutBuilder {
     // Flooding wants only the messages.
     const std::vector<std::uint32_t> stores = flooding_
                                                   ? std::vector<std::uint32_t>(degree, spares_[0])
-                                                  : place_results(index, sources, stage.merges);
+                                                  : place_results(index, sources, call.merges);
     layout_.offsets.insert(layout_.offsets.end(), stores.begin(), stores.end());
     add_loads(sources, layout_.offsets);
     if (layer.has_gap) {
-      stage.gap = {sources.back(), flooding_ ? sources.back() : Turned{stores.back(), 0},
-                   message_of(degree - 1)};
+      call.gap = {sources.back(), flooding_ ? sources.back() : Turned{stores.back(), 0},
+                  message_of(degree - 1)};
     }
     for (std::size_t edge = 0; flooding_ && edge < degree; ++edge) {
       const Circulant circulant = layer.circulants[edge];
       columns_[circulant.column].terms.push_back(
           {circulant.shift, message_stride, message_of(edge)});
     }
-    layout_.message_bytes += stage.message_bytes;
+    layout_.message_bytes += call.message_bytes;
     layout_.largest_degree = std::max<std::size_t>(layout_.largest_degree, degree);
-    append(std::move(stage));
+    append(std::move(call));
   }
 
-  void append(Stage stage) {
+  void append(LayerCall call) {
     // Short enough that clearing a fresh frame's messages leaves them in the first-level cache.
     constexpr std::size_t most_message_bytes = 12 << 10;
-    if (!layout_.stages.empty() && !stage.gap) {
-      Stage& open = layout_.stages.back();
-      if (open.run.degree == stage.run.degree && open.run.has_leaf == stage.run.has_leaf &&
+    if (!layout_.calls.empty() && !call.gap) {
+      LayerCall& open = layout_.calls.back();
+      if (open.run.degree == call.run.degree && open.run.has_leaf == call.run.has_leaf &&
           !open.gap && open.merges.empty() &&
-          open.message_bytes + stage.message_bytes <= most_message_bytes) {
+          open.message_bytes + call.message_bytes <= most_message_bytes) {
         ++open.run.layers;
-        open.message_bytes += stage.message_bytes;
-        open.merges = std::move(stage.merges);
+        open.message_bytes += call.message_bytes;
+        open.merges = std::move(call.merges);
         return;
       }
     }
-    layout_.stages.push_back(std::move(stage));
+    layout_.calls.push_back(std::move(call));
   }
 
   void add_column_sums() {

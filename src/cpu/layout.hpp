@@ -26,7 +26,7 @@ struct LayerMerge {
 };
 
 /// One call of a layer kernel, and what follows it.
-struct Stage {
+struct LayerCall {
   LayerRun run;
   std::size_t first_offset = 0;
   std::size_t first_message = 0;
@@ -44,7 +44,7 @@ struct Layout {
   std::size_t message_bytes = 0;
   std::size_t largest_degree = 0;
 
-  std::vector<Stage> stages = {};
+  std::vector<LayerCall> calls = {};
   /// See `Sweep::offsets`.
   std::vector<std::uint32_t> offsets = {};
   /// The column sums of the flooding schedule.

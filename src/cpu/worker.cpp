@@ -15,15 +15,15 @@ constexpr FrameMask slot_bit(std::size_t slot) { return FrameMask{1} << slot; }
 
 }  // namespace
 
-Worker::Worker(const Plan& plan, const Program& program, const FrameIo& io)
+Worker::Worker(const Plan& plan, const GroupDesign& design, const FrameIo& io)
     : plan_(plan),
-      program_(program),
+      design_(design),
       io_(io),
-      group_(plan, program),
-      slots_(program.layout.geometry.frames),
+      group_(plan, design),
+      slots_(design.layout.geometry.frames),
       row_length_(round_up(plan.sources.size(), max_vector_bytes)),
       // An odd number of cache lines, so that the rows fall into different cache sets.
-      row_bytes_((row_length_ * program.layout.geometry.value_bytes) | max_vector_bytes),
+      row_bytes_((row_length_ * design.layout.geometry.value_bytes) | max_vector_bytes),
       input_rows_(slots_.size() * row_bytes_),
       output_rows_(slots_.size() * row_bytes_),
       woven_(slots_.size() > 1 ? slots_.size() * row_bytes_ : 0),
@@ -104,13 +104,13 @@ void Worker::retire(const Batch& batch, FrameMask candidates) {
 
 void Worker::write(const Batch& batch, FrameMask finished, FrameMask converged) {
   group_.collect(slots_.size() > 1 ? woven_.data() : output_rows_.data());
-  if (slots_.size() > 1 && !program_.outputs.empty()) {
-    const Geometry& geometry = program_.layout.geometry;
+  if (slots_.size() > 1 && !design_.outputs.empty()) {
+    const Geometry& geometry = design_.layout.geometry;
     const auto position_at = [&](std::size_t offset) { return offset / geometry.position_bytes(); };
     const std::size_t first =
-        position_at(program_.outputs.front().natural) / max_vector_bytes * max_vector_bytes;
+        position_at(design_.outputs.front().natural) / max_vector_bytes * max_vector_bytes;
     const std::size_t end = round_up(
-        position_at(program_.outputs.back().natural + geometry.column_bytes), max_vector_bytes);
+        position_at(design_.outputs.back().natural + geometry.column_bytes), max_vector_bytes);
     io_.kernels().deinterleave({slots_.size(), end - first, row_bytes_, finished},
                                woven_.data() + first * geometry.position_bytes(),
                                output_rows_.data() + first * geometry.value_bytes);

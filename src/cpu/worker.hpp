@@ -20,7 +20,7 @@ struct FrameQueue {
 class Worker {
  public:
   /// All three must outlive it.
-  Worker(const Plan& plan, const Program& program, const FrameIo& io);
+  Worker(const Plan& plan, const GroupDesign& design, const FrameIo& io);
 
   /// Returns when the queue is empty and this worker's frames are written.
   void drain(FrameQueue& queue);
@@ -40,7 +40,7 @@ class Worker {
   void write(const Batch& batch, FrameMask finished, FrameMask converged);
 
   const Plan& plan_;
-  const Program& program_;
+  const GroupDesign& design_;
   const FrameIo& io_;
   Group group_;
   std::vector<Slot> slots_;

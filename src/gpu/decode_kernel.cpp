@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "gpu/upload.hpp"
-#include "gpu/words.hpp"
+#include "gpu/kernel/words.hpp"
+#include "gpu/runtime/upload.hpp"
 
 namespace ldpc::gpu {
 
 DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t batch)
-    : kernel_(device.compile(design.program, "decode")),
+    : kernel_(device.compile(design.source, "decode")),
       grid_{.threads = design.shape.threads,
             .shared_bytes = design.shared_bytes,
             .awaits_its_turn = true},
@@ -39,8 +39,8 @@ void DecodeKernel::launch(Queue& queue, Job job, const DecodeArguments& argument
   grid.blocks = std::min(grid.blocks, divide_up(job.frames, frames_per_block_));
   const Pointer table = arguments.table.handle != nullptr ? arguments.table : table_;
   queue.launch(*kernel_, grid,
-               {job, table, arguments.llrs, arguments.tickets, arguments.listed, arguments.output,
-                arguments.status, arguments.next_list, counter_, scratch_});
+               {job, table, arguments.llrs, arguments.descriptors, arguments.listed,
+                arguments.output, arguments.status, arguments.next_list, counter_, scratch_});
 }
 
 Job job_for(const Limits& limits, const Plan& plan) {
@@ -49,7 +49,7 @@ Job job_for(const Limits& limits, const Plan& plan) {
   job.iterations = static_cast<u32>(plan.iterations);
   job.early_stop = plan.early_stop ? 1 : 0;
   job.is_second_try = plan.is_second_try ? 1 : 0;
-  job.flags_to_retry = plan.has_second_try() ? TICKET_IS_DOUBTFUL : 0;
+  job.flags_to_retry = plan.has_second_try() ? FRAME_IS_DOUBTFUL : 0;
   job.input_stride = static_cast<u32>(plan.code.sent());
   job.output_stride = static_cast<u32>(plan.output_bytes());
   return job;

@@ -2,16 +2,16 @@
 
 #include <memory>
 
-#include "gpu/design.hpp"
+#include "gpu/kernel/design.hpp"
 
 namespace ldpc::gpu {
 
-/// The memory of one launch; see `decode` in kernels/decode.h.
+/// The memory of one launch; see `decode` in kernels/decoder/decode.h.
 struct DecodeArguments {
   /// For a design that mixes codes, and so has no table of its own.
   Pointer table = {};
   Pointer llrs = {};
-  Pointer tickets = {};
+  Pointer descriptors = {};
   Pointer listed = {};
   Pointer output = {};
   Pointer status = {};

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "gpu/device_decoder.hpp"
+#include "gpu/pipeline.hpp"
 #include "ldpc/error.hpp"
 
 namespace ldpc::gpu {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "gpu/design.hpp"
+#include "gpu/kernel/design.hpp"
 #include "plan/engine.hpp"
 
 namespace ldpc::gpu {

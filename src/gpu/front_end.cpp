@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "gpu/design.hpp"
-#include "gpu/source.hpp"
-#include "gpu/words.hpp"
+#include "gpu/kernel/design.hpp"
+#include "gpu/kernel/source.hpp"
+#include "gpu/kernel/words.hpp"
 
 namespace ldpc::gpu {
 
@@ -19,9 +19,9 @@ FrameFormat frame_format_of(const Plan& plan, LlrFormat format) {
 FrontEnd::FrontEnd(Device& device, const Plan& plan, std::size_t batch, std::size_t wave)
     : plan_(plan),
       units_(device.limits().units),
-      stage_(device.compile(assemble("stage_frames.h"), "stage_frames")) {
+      stage_(device.compile(assemble("front_end/scale_frames.h"), "scale_frames")) {
   if (work_for(LlrFormat::i8) == Work::measure) {
-    measure_ = device.compile(assemble("measure_bytes.h"), "measure_bytes");
+    measure_ = device.compile(assemble("front_end/measure_bytes.h"), "measure_bytes");
   }
   // Blocks that end at different times idle at the end of a launch, so one should hold many waves.
   const std::size_t frame_bytes = plan.code.sent() * (plan.arithmetic == Arithmetic::f32 ? 4 : 1);
@@ -31,11 +31,11 @@ FrontEnd::FrontEnd(Device& device, const Plan& plan, std::size_t batch, std::siz
   const std::size_t wanted = batch == 0 ? preferred_batch_ : std::max<std::size_t>(batch, 64);
   staged_capacity_ = std::min(wanted, fitting);
   if (staged_capacity_ == fitting && fitting > wave) staged_capacity_ -= fitting % wave;
-  constexpr std::size_t many_tickets = 1 << 18;
-  ticket_capacity_ =
-      std::max(staged_capacity_, std::min(batch == 0 ? 64 * wave : wanted, many_tickets));
+  constexpr std::size_t many_descriptors = 1 << 18;
+  descriptor_capacity_ =
+      std::max(staged_capacity_, std::min(batch == 0 ? 64 * wave : wanted, many_descriptors));
   staged_ = device.allocate(staged_capacity_ * frame_bytes);
-  tickets_ = device.allocate(ticket_capacity_ * sizeof(Ticket));
+  descriptors_ = device.allocate(descriptor_capacity_ * sizeof(FrameDescriptor));
 }
 
 FrontEnd::Work FrontEnd::work_for(LlrFormat format) const {
@@ -65,7 +65,7 @@ void FrontEnd::enqueue(Queue& queue, Work work, LlrFormat format, Pointer llrs,
   if (work == Work::stage) {
     queue.launch(kernel, grid,
                  {given, rule, first, u32{plan_.arithmetic == Arithmetic::f32}, llrs, slice.listed,
-                  staged_, tickets_, slice.next_list});
+                  staged_, descriptors_, slice.next_list});
     return;
   }
   // As many frames in a block as leave the device full, in the eights that it loads together.
@@ -75,7 +75,7 @@ void FrontEnd::enqueue(Queue& queue, Work work, LlrFormat format, Pointer llrs,
   grid.blocks = divide_up(slice.frames, frames_per_block);
   queue.launch(kernel, grid,
                {given, rule, first, static_cast<u32>(slice.frames),
-                static_cast<u32>(frames_per_block), llrs, tickets_, slice.next_list});
+                static_cast<u32>(frames_per_block), llrs, descriptors_, slice.next_list});
 }
 
 }  // namespace ldpc::gpu

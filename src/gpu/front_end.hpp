@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "gpu/layout.hpp"
-#include "gpu/runtime.hpp"
+#include "gpu/kernel/abi.hpp"
+#include "gpu/runtime/device.hpp"
 #include "plan/gain.hpp"
 
 namespace ldpc::gpu {
@@ -12,9 +12,9 @@ namespace ldpc::gpu {
 struct Slice {
   std::size_t first = 0;
   std::size_t frames = 0;
-  /// If given, a TicketList of those among them to take.
+  /// If given, a RetryList of those among them to take.
   Pointer listed = {};
-  /// If given, a TicketList for those that go on to a retry.
+  /// If given, a RetryList for those that go on to a retry.
   Pointer next_list = {};
 };
 
@@ -22,12 +22,12 @@ struct Slice {
 struct Staging {
   /// 8-bit steps, or floats for the `f32` arithmetic.
   Pointer frames = {};
-  Pointer tickets = {};
+  Pointer descriptors = {};
 };
 
 FrameFormat frame_format_of(const Plan& plan, LlrFormat format);
 
-/// Runs kernels/stage_frames.h or measure_bytes.h on the caller's frames.
+/// Runs kernels/front_end/scale_frames.h or measure_bytes.h on the caller's frames.
 class FrontEnd {
  public:
   /// What it does with the frames of a format.
@@ -46,10 +46,10 @@ class FrontEnd {
   [[nodiscard]] Work work_for(LlrFormat format) const;
   /// The most frames of a slice.
   [[nodiscard]] std::size_t capacity(Work work) const {
-    return work == Work::stage ? staged_capacity_ : ticket_capacity_;
+    return work == Work::stage ? staged_capacity_ : descriptor_capacity_;
   }
   [[nodiscard]] std::size_t preferred_batch() const { return preferred_batch_; }
-  [[nodiscard]] Staging staging() const { return {staged_, tickets_}; }
+  [[nodiscard]] Staging staging() const { return {staged_, descriptors_}; }
 
   /// Also empties the slice's `next_list`.
   void enqueue(Queue& queue, Work work, LlrFormat format, Pointer llrs, const Slice& slice);
@@ -60,8 +60,8 @@ class FrontEnd {
   std::unique_ptr<Kernel> stage_, measure_;
   std::size_t preferred_batch_ = 0;
   std::size_t staged_capacity_ = 0;
-  std::size_t ticket_capacity_ = 0;
-  Buffer staged_, tickets_;
+  std::size_t descriptor_capacity_ = 0;
+  Buffer staged_, descriptors_;
 };
 
 }  // namespace ldpc::gpu

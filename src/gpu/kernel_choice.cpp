@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "gpu/specialised_design.hpp"
-#include "gpu/table_design.hpp"
+#include "gpu/table/design.hpp"
+#include "gpu/unrolled/design.hpp"
 #include "ldpc/error.hpp"
 
 namespace ldpc::gpu {
 namespace {
 
-/// Whether the table-driven kernel would finish the job before the specialised one is compiled.
+/// Whether the table-driven kernel would finish the job before the unrolled one is compiled.
 bool is_too_short_to_compile(const Plan& plan, std::size_t total_frames) {
   constexpr double table_edges_per_second = 0.7e12;
   const auto circulants = static_cast<double>(circulant_count(plan));
@@ -19,13 +19,13 @@ bool is_too_short_to_compile(const Plan& plan, std::size_t total_frames) {
   return total_frames > 0 && edges / table_edges_per_second < compile_seconds;
 }
 
-KernelChoice with_lighter_kernel(const Request& request, Design specialised, bool knows_status) {
+KernelChoice with_lighter_kernel(const Request& request, Design unrolled, bool knows_status) {
   const Plan& plan = request.plan;
   const bool can_skip_leaves = knows_status && !plan.early_stop && plan.output == Output::info &&
                                plan.arithmetic != Arithmetic::f32 &&
                                std::ranges::min(plan.column_degrees) == 1;
-  return {std::move(specialised),
-          can_skip_leaves ? design_specialised_decoder(request, false) : std::nullopt};
+  return {std::move(unrolled),
+          can_skip_leaves ? design_unrolled_decoder(request, false) : std::nullopt};
 }
 
 Design required(std::optional<Design> design, const std::string& name) {
@@ -39,10 +39,10 @@ KernelChoice choose_kernel(const Device& device, const Request& request, std::si
   const Plan& plan = request.plan;
   const KernelKind kind = request.choices.kind;
   const bool knows_status = plan.early_stop || !request.choices.never_wants_status;
-  if (kind == KernelKind::specialised) {
-    return with_lighter_kernel(
-        request, required(design_specialised_decoder(request, knows_status), "specialised"),
-        knows_status);
+  if (kind == KernelKind::unrolled) {
+    return with_lighter_kernel(request,
+                               required(design_unrolled_decoder(request, knows_status), "unrolled"),
+                               knows_status);
   }
   // OpenCL compilers for CPUs take minutes over a kernel with many barriers, and PoCL may then
   // overflow its stack or compile it wrongly (docs/gpu.md).
@@ -50,12 +50,12 @@ KernelChoice choose_kernel(const Device& device, const Request& request, std::si
     return {design_table_decoder(request)};
   }
 
-  std::optional<Design> specialised = design_specialised_decoder(request, knows_status);
-  if (!specialised ||
-      (is_too_short_to_compile(plan, total_frames) && !device.is_cached(specialised->program))) {
+  std::optional<Design> unrolled = design_unrolled_decoder(request, knows_status);
+  if (!unrolled ||
+      (is_too_short_to_compile(plan, total_frames) && !device.is_cached(unrolled->source))) {
     return {design_table_decoder(request)};
   }
-  return with_lighter_kernel(request, *std::move(specialised), knows_status);
+  return with_lighter_kernel(request, *std::move(unrolled), knows_status);
 }
 
 }  // namespace ldpc::gpu

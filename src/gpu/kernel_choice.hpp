@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "gpu/design.hpp"
+#include "gpu/kernel/design.hpp"
 
 namespace ldpc::gpu {
 
@@ -12,7 +12,7 @@ struct KernelChoice {
   std::optional<Design> without_status = std::nullopt;
 };
 
-/// Picks the specialised or the table-driven decoder. `total_frames` is the whole job,
+/// Picks the unrolled or the table-driven decoder. `total_frames` is the whole job,
 /// or 0 if it is long. Throws BackendError if a kind that was asked for cannot run the plan.
 KernelChoice choose_kernel(const Device& device, const Request& request, std::size_t total_frames);
 

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "gpu/decode_kernel.hpp"
-#include "gpu/table_design.hpp"
+#include "gpu/table/design.hpp"
 #include "ldpc/error.hpp"
 
 namespace ldpc::gpu {
@@ -24,9 +24,9 @@ struct MixedDecoder::Impl {
   Buffer pool = {};
   std::size_t pool_used = 0;
   std::vector<u32> order = {};
-  std::vector<Ticket> tickets = {};
-  Buffer device_tickets = {};
-  std::size_t ticket_capacity = 0;
+  std::vector<FrameDescriptor> descriptors = {};
+  Buffer device_descriptors = {};
+  std::size_t descriptor_capacity = 0;
 };
 
 MixedDecoder::MixedDecoder(std::shared_ptr<Device> device, std::span<const Plan> largest,
@@ -50,7 +50,7 @@ MixedDecoder::~MixedDecoder() = default;
 
 std::uint32_t MixedDecoder::add(const Plan& plan) {
   const std::vector<u32> table =
-      table_for(impl_->device->limits(), plan, stages_of(plan), impl_->shape);
+      table_for(impl_->device->limits(), plan, phases_of(plan), impl_->shape);
   const std::size_t start = impl_->pool_used;
   if (start + table.size() > pool_words) throw BackendError("too many codes for one decoder");
   impl_->queue->upload(impl_->pool, table.data(), table.size() * sizeof(u32), start * sizeof(u32));
@@ -70,28 +70,29 @@ void MixedDecoder::enqueue(Queue& queue, std::span<const MixedFrame> frames, Poi
   });
 
   // A block takes frames of one code, so the last one of a code may have to stand in twice.
-  std::vector<Ticket>& tickets = impl_->tickets;
-  tickets.clear();
+  std::vector<FrameDescriptor>& descriptors = impl_->descriptors;
+  descriptors.clear();
   for (const u32 index : order) {
     const MixedFrame& frame = frames[index];
-    while (tickets.size() % impl_->kernel->frames_per_block() != 0 &&
-           tickets.back().table != frame.code) {
-      tickets.push_back(tickets.back());
+    while (descriptors.size() % impl_->kernel->frames_per_block() != 0 &&
+           descriptors.back().table != frame.code) {
+      descriptors.push_back(descriptors.back());
     }
-    tickets.push_back({frame.input_offset, frame.output_offset, index, frame.code, 1, 1, 0});
+    descriptors.push_back({frame.input_offset, frame.output_offset, index, frame.code, 1, 1, 0});
   }
-  if (tickets.size() > impl_->ticket_capacity) {
-    const std::size_t capacity = std::max<std::size_t>(2 * tickets.size(), 1024);
-    impl_->device_tickets = impl_->device->allocate(capacity * sizeof(Ticket));
-    impl_->ticket_capacity = capacity;
+  if (descriptors.size() > impl_->descriptor_capacity) {
+    const std::size_t capacity = std::max<std::size_t>(2 * descriptors.size(), 1024);
+    impl_->device_descriptors = impl_->device->allocate(capacity * sizeof(FrameDescriptor));
+    impl_->descriptor_capacity = capacity;
   }
-  queue.upload(impl_->device_tickets, tickets.data(), tickets.size() * sizeof(Ticket));
+  queue.upload(impl_->device_descriptors, descriptors.data(),
+               descriptors.size() * sizeof(FrameDescriptor));
   Job job = impl_->job;
-  job.frames = static_cast<u32>(tickets.size());
+  job.frames = static_cast<u32>(descriptors.size());
   impl_->kernel->launch(queue, job,
                         {.table = impl_->pool,
                          .llrs = llrs,
-                         .tickets = impl_->device_tickets,
+                         .descriptors = impl_->device_descriptors,
                          .output = output,
                          .status = status});
 }

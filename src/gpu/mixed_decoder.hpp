@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "gpu/runtime.hpp"
+#include "gpu/runtime/device.hpp"
 #include "plan/engine.hpp"
 
 namespace ldpc::gpu {

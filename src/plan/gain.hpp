@@ -6,13 +6,13 @@
 #include "plan/plan.hpp"
 #include "support/host_dialect.hpp"
 
-// kernels/gain.h, compiled for the host.
+// kernels/front_end/gain.h, compiled for the host.
 namespace ldpc::gain {
 
 using namespace host_dialect;
 
 #define INLINE LDPC_KERNEL_INLINE
-#include "../../kernels/gain.h"
+#include "../../kernels/front_end/gain.h"
 #undef INLINE
 
 /// For the plan's frames in this format.

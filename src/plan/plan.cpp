@@ -7,9 +7,9 @@
 #include <limits>
 
 #include "ldpc/error.hpp"
-#include "plan/names.hpp"
 #include "plan/numbers.hpp"
 #include "plan/tuning.hpp"
+#include "support/names.hpp"
 
 namespace ldpc {
 namespace {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "code/table.hpp"
-#include "plan/names.hpp"
 #include "support/embedded.hpp"
+#include "support/names.hpp"
 
 namespace ldpc {
 namespace {

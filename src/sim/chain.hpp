@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "gpu/runtime.hpp"
+#include "gpu/runtime/device.hpp"
 #include "plan/engine.hpp"
 #include "sim/statistics.hpp"
 #include "sim/transmitter.hpp"

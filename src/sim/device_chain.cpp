@@ -2,9 +2,9 @@
 #include <bit>
 #include <vector>
 
-#include "gpu/device_decoder.hpp"
-#include "gpu/source.hpp"
-#include "gpu/upload.hpp"
+#include "gpu/kernel/source.hpp"
+#include "gpu/pipeline.hpp"
+#include "gpu/runtime/upload.hpp"
 #include "sim/chain.hpp"
 #include "sim/device_transmitter.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <bit>
 
-#include "gpu/source.hpp"
-#include "gpu/upload.hpp"
+#include "gpu/kernel/source.hpp"
+#include "gpu/runtime/upload.hpp"
 
 namespace ldpc::sim {
 namespace {
@@ -49,7 +49,7 @@ void DeviceTransmitter::enqueue(gpu::Queue& queue, const ChannelPoint& point,
   grid_.blocks = slice.frames;
   queue.launch(*kernel_, grid_,
                {point, first_frame, static_cast<std::uint32_t>(slice.first), labels_, candidates_,
-                positions_, llrs, rule_, length_, staging.frames, staging.tickets});
+                positions_, llrs, rule_, length_, staging.frames, staging.descriptors});
 }
 
 }  // namespace ldpc::sim

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <random>
 
-#include "plan/names.hpp"
 #include "sim/threshold.hpp"
+#include "support/names.hpp"
 
 namespace ldpc::sim {
 namespace {
@@ -14,7 +14,7 @@ constexpr float known_llr = 1e9F;
 constexpr double highest_esn0_db = 70;
 
 void add_constellations(std::vector<RealChannel>& channels) {
-  using link::Modulation;
+  using modem::Modulation;
   for (const Channel channel : {Channel::awgn, Channel::rayleigh}) {
     for (const Modulation modulation : {Modulation::bpsk, Modulation::qam16, Modulation::qam64,
                                         Modulation::qam256, Modulation::qam1024}) {

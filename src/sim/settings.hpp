@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "ldpc/llr.hpp"
-#include "link/constellation.hpp"
+#include "modem/constellation.hpp"
 
 namespace ldpc::sim {
 
@@ -32,7 +32,7 @@ constexpr std::array<std::string_view, 3> names_of(Axis /*any*/) {
 /// With the code, all that decides the frames of a point.
 struct LinkSettings {
   Channel channel = Channel::awgn;
-  link::Modulation modulation = link::Modulation::bpsk;
+  modem::Modulation modulation = modem::Modulation::bpsk;
   Axis axis = Axis::ebn0_db;
   std::uint64_t seed = 1;
   Interleaver interleaver = Interleaver::automatic;

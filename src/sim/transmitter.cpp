@@ -10,8 +10,8 @@
 
 #include "ldpc/encoder.hpp"
 #include "ldpc/error.hpp"
-#include "plan/names.hpp"
 #include "sim/host_channel.hpp"
+#include "support/names.hpp"
 
 namespace ldpc::sim {
 namespace {
@@ -51,7 +51,7 @@ void check_link(const LinkSettings& link) {
     throw InputError(fmt::format("the points of channel {} are {}", name_of(link.channel),
                                  binary_channel ? "probabilities (p)" : "Eb/N0 or Es/N0 values"));
   }
-  if (binary_channel && link.modulation != link::Modulation::bpsk) {
+  if (binary_channel && link.modulation != modem::Modulation::bpsk) {
     throw InputError(fmt::format("channel {} takes no modulation", name_of(link.channel)));
   }
   if (link.fading_blocks != 0 && link.channel != Channel::rayleigh) {
@@ -67,15 +67,15 @@ void check_link(const LinkSettings& link) {
 std::uint32_t kind_of(const LinkSettings& link) {
   if (link.channel == Channel::bsc) return kernel::group_flipped;
   if (link.channel == Channel::bec) return kernel::group_erased;
-  if (link.modulation >= link::Modulation::qam16) return kernel::group_square_symbol;
+  if (link.modulation >= modem::Modulation::qam16) return kernel::group_square_symbol;
   // In AWGN, Gray QPSK is two BPSK channels.
-  const bool apart = link.channel == Channel::awgn && link.modulation <= link::Modulation::qpsk;
+  const bool apart = link.channel == Channel::awgn && link.modulation <= modem::Modulation::qpsk;
   return apart ? kernel::group_gaussian : kernel::group_symbol;
 }
 
 std::vector<std::uint32_t> bit_order(const Code& code, const LinkSettings& link) {
-  if (link.interleaver == Interleaver::automatic) return link::interleaver(link.modulation, code);
-  return link::column_interleaver(
+  if (link.interleaver == Interleaver::automatic) return modem::interleaver(link.modulation, code);
+  return modem::column_interleaver(
       code.sent(), link.interleaver == Interleaver::nr ? bits_per_symbol(link.modulation) : 1);
 }
 
@@ -89,7 +89,7 @@ void place_symbols(GroupLayout& layout, const Code& code, const LinkSettings& li
   const auto add = [&](float x, float y) {
     layout.candidates.push_back({x, y, 0.5F * (x * x + y * y)});
   };
-  const auto points = link::constellation(link.modulation, code);
+  const auto points = modem::constellation(link.modulation, code);
   for (const auto& point : points) add(point.real(), point.imag());
   if (layout.kind != kernel::group_square_symbol) return;
   // In ascending order, the labels with no real bit set run through one axis's levels.
@@ -102,7 +102,7 @@ GroupLayout make_layout(const Code& code, const LinkSettings& link,
                         std::span<const std::uint8_t> messages) {
   GroupLayout layout{.kind = kind_of(link), .sent = static_cast<std::uint32_t>(code.sent())};
   const bool symbols = layout.kind >= kernel::group_symbol;
-  if (symbols) layout.bits = static_cast<std::uint32_t>(link::bits_per_symbol(link.modulation));
+  if (symbols) layout.bits = static_cast<std::uint32_t>(modem::bits_per_symbol(link.modulation));
   layout.groups = (layout.sent + layout.bits - 1) / layout.bits;
   layout.positions.resize(std::size_t{layout.groups} * layout.bits);
   std::iota(layout.positions.begin(), layout.positions.end(), 0U);
@@ -172,7 +172,7 @@ ChannelPoint Transmitter::channel_point(double value) const {
                                                : static_cast<float>(std::log((1 - value) / value));
     return point;
   }
-  const auto bits = static_cast<double>(link::bits_per_symbol(link_.modulation));
+  const auto bits = static_cast<double>(modem::bits_per_symbol(link_.modulation));
   const double esn0 = std::pow(10, value / 10) * (link_.axis == Axis::ebn0_db ? rate_ * bits : 1);
   if (layout_.kind == kernel::group_gaussian) {
     point.gain = static_cast<float>(4 * esn0 / bits);

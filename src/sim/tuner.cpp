@@ -20,7 +20,7 @@ constexpr double tuning_failure_rate = 0.08;
 /// they rank candidates with far less noise than failures do.
 constexpr double failure_weight = 4;
 /// A candidate decodes this many runs of frames, unless it has clearly lost before.
-constexpr std::size_t tuning_stages = 8;
+constexpr std::size_t runs_per_race = 8;
 constexpr int scale_notches = 32;
 constexpr int coarsest_resolution = 4;
 /// Floats are not rounded, so their step is only the unit of the offset.
@@ -75,10 +75,10 @@ class TuningSearch {
         white_noise_{std::make_shared<Transmitter>(code, LinkSettings{}),
                      capacity_ebn0_db(code) + 1},
         dense_qam_{std::make_shared<Transmitter>(
-                       code, LinkSettings{.modulation = link::Modulation::qam1024,
+                       code, LinkSettings{.modulation = modem::Modulation::qam1024,
                                           .interleaver = Interleaver::nr}),
                    white_noise_.ebn0_db + 12, 3 * tuning_failure_rate},
-        stage_frames_(static_cast<std::size_t>(
+        run_frames_(static_cast<std::size_t>(
             std::clamp(effort * 2e6 / static_cast<double>(code.edges()), 4.0, 1e6))) {
     // What the second try mends is no reason to spoil the first for white noise.
     options_.second_try = has_offset;
@@ -152,7 +152,7 @@ class TuningSearch {
         tried_.empty() ? finest_resolution() : std::min(best_.resolution, finest_resolution());
   }
 
-  /// Nothing if `has_lost` says so of the costs so far. Every fourth stage is on the `second`
+  /// Nothing if `has_lost` says so of the costs so far. Every fourth run is on the `second`
   /// track.
   template <typename HasLost>
   std::optional<FrameCosts> race(const Notches& place, const Track& first, const Track& second,
@@ -161,18 +161,18 @@ class TuningSearch {
     const std::array chains = {make_host_chain(plan, execution_, first.transmitter),
                                make_host_chain(plan, execution_, second.transmitter)};
     FrameCosts costs;
-    for (std::size_t stage = 0; stage < tuning_stages; ++stage) {
-      const bool is_second = stage % 4 == 1;
+    for (std::size_t run = 0; run < runs_per_race; ++run) {
+      const bool is_second = run % 4 == 1;
       const Track& track = is_second ? second : first;
       const auto& chain = chains.at(is_second ? 1 : 0);
-      chain->run(track.transmitter->channel_point(track.ebn0_db), costs.size(), stage_frames_);
+      chain->run(track.transmitter->channel_point(track.ebn0_db), costs.size(), run_frames_);
       const auto [bit_errors, status] = chain->outcomes();
-      for (std::size_t frame = 0; frame < stage_frames_; ++frame) {
+      for (std::size_t frame = 0; frame < run_frames_; ++frame) {
         const bool failed = bit_errors[frame] != 0 || !status[frame].converged;
         costs.push_back(static_cast<double>(status[frame].iterations) / options_.iterations +
                         (failed ? failure_weight : 0));
       }
-      if (stage > 0 && has_lost(costs)) return std::nullopt;
+      if (run > 0 && has_lost(costs)) return std::nullopt;
     }
     return costs;
   }
@@ -188,7 +188,7 @@ class TuningSearch {
       const auto failures =
           std::ranges::count_if(costs, [](double cost) { return cost >= failure_weight; });
       return static_cast<double>(failures) >
-             track.failure_rate * static_cast<double>(tuning_stages * stage_frames_);
+             track.failure_rate * static_cast<double>(runs_per_race * run_frames_);
     };
     const auto passes = [&](double ebn0_db) {
       if (std::abs(ebn0_db) > 60) throw InputError("the code has no waterfall to tune in");
@@ -242,7 +242,7 @@ class TuningSearch {
   Track white_noise_;
   Track dense_qam_;
   const Track* second_track_ = &white_noise_;
-  std::size_t stage_frames_;
+  std::size_t run_frames_;
   /// In white noise's waterfall: the mean magnitude, and the true LLR of the front end's LLR unit.
   float mean_llr_ = 1;
   float llr_per_unit_ = 1;

@@ -5,9 +5,9 @@
 #include <set>
 #include <thread>
 
-#include "code/block_program.hpp"
 #include "code/checks.hpp"
 #include "code/code_data.hpp"
+#include "code/gf2/block_elimination.hpp"
 #include "ldpc/encoder.hpp"
 #include "support/frames.hpp"
 

@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "code/checks.hpp"
-#include "code/matrix_formats.hpp"
+#include "code/io/matrix_formats.hpp"
 #include "ldpc/decoder.hpp"
 #include "support/frames.hpp"
 #include "support/test_data.hpp"

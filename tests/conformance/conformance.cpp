@@ -1,7 +1,7 @@
 #include "conformance.hpp"
 
 #include "gpu/engine.hpp"
-#include "plan/names.hpp"
+#include "support/names.hpp"
 
 namespace ldpc::test {
 

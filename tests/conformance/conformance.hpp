@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "api/backends.hpp"
-#include "gpu/design.hpp"
+#include "gpu/kernel/design.hpp"
 #include "support/backends.hpp"
 #include "support/decoded.hpp"
 #include "support/hard_cases.hpp"

@@ -47,7 +47,7 @@ TEST_P(Conformance, SecondTryFoldsRepeats) {
   expect_reference(code, {}, {llrs, bytes_of_floats(llrs)}, {.kind = gpu::KernelKind::table});
 }
 
-TEST_P(Conformance, SpecialisedKernelScalesBytesOfEveryGain) {
+TEST_P(Conformance, UnrolledKernelScalesBytesOfEveryGain) {
   const Code code = Code::named("nr:bg2:z96:r4");
   std::vector<std::int8_t> bytes;
   for (int largest = 0; largest <= 128; largest += 1 + largest / 8) {
@@ -57,7 +57,7 @@ TEST_P(Conformance, SpecialisedKernelScalesBytesOfEveryGain) {
     }
   }
   expect_reference(code, {.iterations = 0, .positive_is_one = true, .output = Output::llr}, {bytes},
-                   {.kind = gpu::KernelKind::specialised, .packs = 1});
+                   {.kind = gpu::KernelKind::unrolled, .packs = 1});
 }
 
 }  // namespace

@@ -8,14 +8,14 @@
 namespace ldpc::test {
 namespace {
 
-constexpr auto specialised = gpu::KernelKind::specialised;
+constexpr auto unrolled = gpu::KernelKind::unrolled;
 constexpr auto table = gpu::KernelKind::table;
 
-TEST_P(SmallConformance, SpecialisedKernel) {
+TEST_P(SmallConformance, UnrolledKernel) {
   const Code code = tangled_code(13, 0);
   expect_reference(code, {.iterations = 4, .output = Output::llr},
                    {uneven_frames(code, 11), tying_frames(code, 3)},
-                   {.kind = specialised, .packs = 3});
+                   {.kind = unrolled, .packs = 3});
 }
 
 TEST_P(SmallConformance, TableKernel) {
@@ -60,7 +60,7 @@ TEST_P(SlowConformance, OddSizesInEachArithmeticAndSchedule) {
     for (const Arithmetic arithmetic : all_arithmetics) {
       DecoderOptions options{
           .arithmetic = arithmetic, .iterations = 5, .early_stop = z != 33, .output = Output::llr};
-      if (z < 1024) expect_reference(code, options, {llrs}, {.kind = specialised});
+      if (z < 1024) expect_reference(code, options, {llrs}, {.kind = unrolled});
       expect_reference(code, options, {llrs}, {.kind = table});
       options.schedule = Schedule::flooding;
       expect_reference(code, options, {llrs});
@@ -110,11 +110,11 @@ TEST_P(SlowConformance, EveryVariantAtEveryDegree) {
   }
 }
 
-TEST_P(SlowConformance, EveryVariantInTheSpecialisedKernel) {
+TEST_P(SlowConformance, EveryVariantInTheUnrolledKernel) {
   const Code code = Code::named("nr:bg1:z30:r6");
   for (const Variant variant : all_variants) {
     expect_reference(code, {.iterations = 4}, {uneven_frames(code, 9), tying_frames(code, 9)},
-                     {.kind = specialised}, {.variant = variant});
+                     {.kind = unrolled}, {.variant = variant});
   }
 }
 

@@ -1,11 +1,11 @@
-// Each way in which the specialised decoder keeps and moves its values.
+// Each way in which the unrolled decoder keeps and moves its values.
 #include <algorithm>
 #include <numeric>
 #include <random>
 #include <regex>
 
 #include "conformance.hpp"
-#include "gpu/specialised_design.hpp"
+#include "gpu/unrolled/design.hpp"
 
 namespace ldpc::test {
 namespace {
@@ -38,14 +38,14 @@ class Layouts : public Conformance {
   void expect_layout(const Code& code, DecoderOptions options, gpu::Choices choices,
                      std::initializer_list<const char*> patterns = {}) {
     options.iterations = 3;
-    choices.kind = gpu::KernelKind::specialised;
+    choices.kind = gpu::KernelKind::unrolled;
     const Plan plan = make_plan(code, options);
     const auto design =
-        gpu::design_specialised_decoder({device->limits(), plan, Variant::tree, 0, choices}, true);
+        gpu::design_unrolled_decoder({device->limits(), plan, Variant::tree, 0, choices}, true);
     if (GetParam().label == "cuda_emulated") {
       ASSERT_TRUE(design);
       for (const char* const pattern : patterns) {
-        EXPECT_TRUE(std::regex_search(design->program.source, std::regex(pattern))) << pattern;
+        EXPECT_TRUE(std::regex_search(design->source.text, std::regex(pattern))) << pattern;
       }
     }
     if (!design) GTEST_SKIP() << "the device is too small";

@@ -10,9 +10,9 @@
 #include "api/backends.hpp"
 #include "cpu/cpu.hpp"
 #include "ldpc/error.hpp"
-#include "plan/names.hpp"
 #include "support/decoded.hpp"
 #include "support/hard_cases.hpp"
+#include "support/names.hpp"
 
 namespace ldpc::test {
 namespace {

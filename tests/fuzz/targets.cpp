@@ -3,7 +3,7 @@
 #include <functional>
 #include <stdexcept>
 
-#include "code/matrix_formats.hpp"
+#include "code/io/matrix_formats.hpp"
 #include "common/npy.hpp"
 #include "ldpc/error.hpp"
 

@@ -4,8 +4,8 @@
 
 #include "api/backends.hpp"
 #include "emulated.hpp"
-#include "gpu/specialised_design.hpp"
-#include "gpu/table_design.hpp"
+#include "gpu/table/design.hpp"
+#include "gpu/unrolled/design.hpp"
 
 namespace ldpc::test {
 namespace {
@@ -69,7 +69,7 @@ TEST(Designs, EveryKindOfCodeFitsALargeAndASmallDevice) {
       for (const gpu::Limits& limits : {large, small}) {
         const gpu::Design table = gpu::design_table_decoder({limits, plan});
         for (const gpu::Design& design :
-             {table, gpu::design_specialised_decoder({limits, plan}, true).value_or(table)}) {
+             {table, gpu::design_unrolled_decoder({limits, plan}, true).value_or(table)}) {
           EXPECT_LE(design.shared_bytes, limits.shared_bytes_per_block) << name;
           EXPECT_LE(design.shape.threads, limits.threads_per_block) << name;
         }

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "emulated.hpp"
-#include "gpu/kernel_cache.hpp"
+#include "gpu/runtime/kernel_cache.hpp"
 
 namespace ldpc::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "link/crc.hpp"
+#include "link/common/crc.hpp"
 
 #include <gtest/gtest.h>
 

@@ -16,9 +16,9 @@
 // clang-format on
 
 #include "ldpc/error.hpp"
-#include "link/demapper.hpp"
-#include "link/dvbs2_modulation.hpp"
+#include "link/dvbs2/modulation.hpp"
 #include "link_support.hpp"
+#include "modem/demapper.hpp"
 
 namespace ldpc::test {
 namespace {
@@ -26,9 +26,9 @@ namespace {
 using dvbs2::Modulation;
 using Symbols = std::vector<std::complex<float>>;
 
-link::Modulation modulation_named(const std::string& name) {
-  const auto names = names_of(link::Modulation{});
-  return static_cast<link::Modulation>(std::ranges::find(names, name) - names.begin());
+modem::Modulation modulation_named(const std::string& name) {
+  const auto names = names_of(modem::Modulation{});
+  return static_cast<modem::Modulation>(std::ranges::find(names, name) - names.begin());
 }
 
 struct Mode {
@@ -85,9 +85,9 @@ TEST_F(Dvbs2, ConstellationsAreTheStandards) {
     for (const std::string length : {"64800", "16200"}) {
       if (length == "16200" && mode[3] == "9/10") continue;
       code = Code::named("dvbs2:" + length + ":" + mode[3]);
-      const link::Modulation modulation = modulation_named(mode[2]);
-      EXPECT_TRUE(link::is_dvbs2_mode(modulation, code));
-      const auto points = link::constellation(modulation, code);
+      const modem::Modulation modulation = modulation_named(mode[2]);
+      EXPECT_TRUE(modem::is_dvbs2_mode(modulation, code));
+      const auto points = modem::constellation(modulation, code);
       const double inner = std::abs(points[mode[2] == "16apsk"   ? 12
                                            : mode[2] == "32apsk" ? 17
                                                                  : 0]);
@@ -103,8 +103,8 @@ TEST_F(Dvbs2, ConstellationsAreTheStandards) {
 }
 
 TEST_F(Dvbs2, ConstellationsHaveUnitEnergyAndGrayNeighbours) {
-  for (const std::string_view name : names_of(link::Modulation{})) {
-    const auto points = link::constellation(modulation_named(std::string(name)), code);
+  for (const std::string_view name : names_of(modem::Modulation{})) {
+    const auto points = modem::constellation(modulation_named(std::string(name)), code);
     double energy = 0;
     for (std::size_t label = 0; label < points.size(); ++label) {
       energy += std::norm(points[label]) / static_cast<double>(points.size());
@@ -123,7 +123,7 @@ TEST_F(Dvbs2, KnownInterleaverCasesAreReproduced) {
   SKIP_WITHOUT_TEST_DATA();
   for (const auto& row : table_in("vectors/dvbs2_interleaver.txt")) {
     const Bytes codeword = bytes_of_hex(row[2]);
-    const auto order = link::interleaver(modulation_named(row[1]), Code::named(row[0]));
+    const auto order = modem::interleaver(modulation_named(row[1]), Code::named(row[0]));
     Bytes interleaved(codeword.size());
     for (std::size_t i = 0; i < order.size(); ++i) {
       if (bit_at(codeword, order[i])) flip(interleaved, i);
@@ -134,7 +134,7 @@ TEST_F(Dvbs2, KnownInterleaverCasesAreReproduced) {
 
 TEST_F(Dvbs2, TheInterleaverReadsColumnsAndReversesThemAtThreeFifths) {
   const auto first_labels = [](const char* name) {
-    auto order = link::interleaver(link::Modulation::psk8, Code::named(name));
+    auto order = modem::interleaver(modem::Modulation::psk8, Code::named(name));
     order.resize(4);
     return order;
   };
@@ -202,15 +202,15 @@ TEST_F(Dvbs2, BchCorrectsUpToTErrorsAndReportsMore) {
 TEST_F(Dvbs2, LlrsAreThoseOfTheDefinitionOnEveryInstructionSet) {
   for (const Mode& mode : short_modes) {
     transmit(mode, 1);
-    const link::Modulation modulation = general_form(mode.modulation);
-    const link::Demapper demapper(modulation, code);
+    const modem::Modulation modulation = general_form(mode.modulation);
+    const modem::Demapper demapper(modulation, code);
     std::vector<float> llrs(code.sent());
     const double esn0 = std::pow(10, mode.esn0_db / 10);
     demapper.demap(symbols, esn0, llrs.data());
 
-    const auto points = link::constellation(modulation, code);
-    const auto order = link::interleaver(modulation, code);
-    const std::size_t bits = link::bits_per_symbol(modulation);
+    const auto points = modem::constellation(modulation, code);
+    const auto order = modem::interleaver(modulation, code);
+    const std::size_t bits = modem::bits_per_symbol(modulation);
     double error = 0;
     double size = 0;
     for (std::size_t i = order.size() - 2000; i < order.size(); ++i) {

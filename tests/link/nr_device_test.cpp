@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "api/backends.hpp"
-#include "link/slot_decoder.hpp"
+#include "link/nr/slot_decoder.hpp"
 #include "nr_support.hpp"
 #include "support/backends.hpp"
 
@@ -33,12 +33,12 @@ class WatchedDevice final : public gpu::Device {
   std::shared_ptr<void> allocate_pinned(std::size_t bytes) override {
     return real_->allocate_pinned(bytes);
   }
-  std::unique_ptr<gpu::Kernel> compile(const gpu::Program& program,
+  std::unique_ptr<gpu::Kernel> compile(const gpu::Source& program,
                                        const std::string& entry) override {
     ++compiles;
     return real_->compile(program, entry);
   }
-  [[nodiscard]] bool is_cached(const gpu::Program& program) const override {
+  [[nodiscard]] bool is_cached(const gpu::Source& program) const override {
     return real_->is_cached(program);
   }
   std::unique_ptr<gpu::Queue> make_queue() override { return real_->make_queue(); }
@@ -184,13 +184,13 @@ TEST_P(NrOnDevice, NoLiftingSizeCompilesAndSoftBitsMayLieInManyPages) {
     for (std::size_t bits = 8; bits <= (rate_1024 == 200 ? 3824 : 8424); bits += 8) {
       const nr::TransportBlock block = {bits, rate_1024, bits * (10 + entries.size() % 7) / 8 + 60,
                                         1};
-      const nr::Layout layout(block);
-      if (!entries.empty() && entries.back().layout.z == layout.z) continue;
+      const nr::RateMatching matching(block);
+      if (!entries.empty() && entries.back().matching.z == matching.z) continue;
       payloads.push_back(random_packed_bits(bits, random));
       llrs.push_back(received(encoded(block, payloads.back()), block.coded_bits, 7, random));
-      entries.push_back({.layout = layout,
+      entries.push_back({.matching = matching,
                          .llrs = llrs.back().data(),
-                         .reach = layout.reach(),
+                         .reach = matching.reach(),
                          .first_block = static_cast<std::uint32_t>(entries.size())});
     }
   }

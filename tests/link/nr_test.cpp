@@ -5,7 +5,7 @@
 
 #include "ldpc/encoder.hpp"
 #include "ldpc/error.hpp"
-#include "link/nr_layout.hpp"
+#include "link/nr/rate_matching.hpp"
 #include "nr_support.hpp"
 
 namespace ldpc::test {
@@ -235,7 +235,7 @@ TEST_F(Nr, GoodCodeBlocksOfTwoPayloadsFailTheOuterCrc) {
   auto llrs = sent(block, payload, 5);
   flip(payload, 3);
   const auto other = sent(block, payload, 5);
-  std::copy_n(other.begin(), nr::Layout(block).coded_bits(0), llrs.begin());
+  std::copy_n(other.begin(), nr::RateMatching(block).coded_bits(0), llrs.begin());
   std::array<nr::Status, 2> blocks;
   EXPECT_FALSE(receiver.decode({block, llrs, payload, nullptr, blocks}).ok);
   EXPECT_TRUE(blocks[0].ok && blocks[1].ok);
@@ -251,8 +251,8 @@ TEST_F(Nr, SilenceIsNoSuccessButAPayloadOfZerosIs) {
 
 TEST_F(Nr, OnlyTheRowsThatBitsReachAreDecoded) {
   const auto rows = [](std::size_t coded_bits, int rv) {
-    const nr::Layout layout({8424, 900, coded_bits, 1, 1, rv});
-    return layout.rows_for(layout.reach());
+    const nr::RateMatching matching({8424, 900, coded_bits, 1, 1, rv});
+    return matching.rows_for(matching.reach());
   };
   EXPECT_EQ(rows(100, 0), 4);
   EXPECT_EQ(rows(std::size_t{25} * 384, 0), 5);
@@ -268,7 +268,7 @@ TEST_F(Nr, BadBlocksAreRefused) {
       {100, 500, 0},         {100, 500, 301},          {100, 500, 1 << 25},
       {100, 500, 300, 3},    {100, 500, 300, 0},       {100, 500, 300, 2, 0},
       {100, 500, 300, 2, 5}, {100, 500, 300, 2, 1, 4}, {100, 500, 300, 2, 1, -1}};
-  for (const auto& one : bad) EXPECT_THROW(nr::Layout{one}, InputError);
+  for (const auto& one : bad) EXPECT_THROW(nr::RateMatching{one}, InputError);
   EXPECT_THROW(encoded(block, Bytes(5)), InputError);
   EXPECT_THROW(receive(receiver, block, std::vector<float>(5)), InputError);
   EXPECT_THROW(nr::Receiver({.output = Output::llr}), InputError);

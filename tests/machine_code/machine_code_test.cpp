@@ -8,11 +8,11 @@
 #include <fstream>
 #include <sstream>
 
-#include "cuda/compiler.hpp"
-#include "gpu/source.hpp"
-#include "gpu/specialised_design.hpp"
-#include "gpu/table_design.hpp"
-#include "gpu/words.hpp"
+#include "gpu/kernel/source.hpp"
+#include "gpu/kernel/words.hpp"
+#include "gpu/runtime/cuda/compiler.hpp"
+#include "gpu/table/design.hpp"
+#include "gpu/unrolled/design.hpp"
 #include "ldpc/error.hpp"
 #include "support/backends.hpp"
 
@@ -62,8 +62,8 @@ class MachineCode : public testing::TestWithParam<std::string> {
            0;
   }
 
-  void disassemble(const gpu::Program& program) const {
-    std::ofstream(folder_ / "input") << (is_nvidia() ? cuda::compile(program, 90) : program.source);
+  void disassemble(const gpu::Source& program) const {
+    std::ofstream(folder_ / "input") << (is_nvidia() ? cuda::compile(program, 90) : program.text);
     const std::string amd =
         "clang-15 -x cl -cl-std=CL1.2 -target amdgcn-amd-amdhsa -mcpu=gfx1030 -O3 -w -S -o - "
         "-D__OPENCL_VERSION__=120 "
@@ -73,8 +73,8 @@ class MachineCode : public testing::TestWithParam<std::string> {
     ASSERT_TRUE(run("grep -E 'EXIT|s_endpgm' listing"));
   }
 
-  [[nodiscard]] bool is_opencl_for_nvidia(const gpu::Program& program) const {
-    std::ofstream(folder_ / "input") << program.source;
+  [[nodiscard]] bool is_opencl_for_nvidia(const gpu::Source& program) const {
+    std::ofstream(folder_ / "input") << program.text;
     return run(
         "clang-15 -x cl -cl-std=CL1.2 -target nvptx64 -w -fsyntax-only -D__OPENCL_VERSION__=120 "
         "-Dasm=__asm__ input");
@@ -83,13 +83,13 @@ class MachineCode : public testing::TestWithParam<std::string> {
   void disassemble_check(int rule, int variant, int best, bool replaces,
                          const std::string& extra = "") const {
     using gpu::define;
-    gpu::Program program = gpu::assemble(
-        "check_node.h", define("HAS_PTX", is_nvidia()) +
-                            define("FRAMES_PER_WORD", is_nvidia() ? 2 : 1) +
-                            define("ARITHMETIC", ARITHMETIC_I16) + define("HAS_OFFSET", 1) +
-                            define("RULE", rule) + define("VARIANT", variant) +
-                            define("BEST", best) + define("REPLACE_LARGEST", replaces));
-    program.source += one_check(extra);
+    gpu::Source program = gpu::assemble(
+        "check_node/check_node.h",
+        define("HAS_PTX", is_nvidia()) + define("FRAMES_PER_WORD", is_nvidia() ? 2 : 1) +
+            define("ARITHMETIC", ARITHMETIC_I16) + define("HAS_OFFSET", 1) + define("RULE", rule) +
+            define("VARIANT", variant) + define("BEST", best) +
+            define("REPLACE_LARGEST", replaces));
+    program.text += one_check(extra);
     disassemble(program);
   }
 
@@ -147,8 +147,8 @@ TEST_P(MachineCode, BothDecodersCompileWithoutSpills) {
   const Plan plan = make_plan(Code::named("nr:bg2:z64:r6"), {.rule = Rule::n_best});
   const gpu::Request request{.limits = limits, .plan = plan, .batch = 1};
   for (const gpu::Design& design :
-       {*design_specialised_decoder(request, true), design_table_decoder(request)}) {
-    disassemble(design.program);
+       {*design_unrolled_decoder(request, true), design_table_decoder(request)}) {
+    disassemble(design.source);
     EXPECT_FALSE(uses_private_memory()) << design.name;
   }
 }
@@ -157,7 +157,7 @@ TEST_P(MachineCode, BothDecodersCompileWithoutSpills) {
 TEST_P(MachineCode, ALongCodeStaysInRegisters) {
   if (!is_nvidia()) GTEST_SKIP() << "the case is planned for an H100";
   const Plan plan = make_plan(Code::named("dvbs2:64800:8/9"), {.early_stop = false});
-  disassemble(gpu::design_specialised_decoder({test::h100_limits(), plan}, false)->program);
+  disassemble(gpu::design_unrolled_decoder({test::h100_limits(), plan}, false)->source);
   EXPECT_TRUE(run("cuobjdump -res-usage input | grep -E 'STACK:[0-9]{1,3} '"));
 }
 
@@ -169,8 +169,8 @@ TEST_P(MachineCode, PtxKernelsAreOpenClToo) {
   const std::string definitions =
       gpu::define("HAS_PTX", 1) + gpu::define("BRANCHLESS", 1) + "#define STEP PERMUTE\n" +
       gpu::define("CHAINS", 1) + gpu::define("STEPS_PER_ROUND", 1) + gpu::define("MOST_THREADS", 1);
-  EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_specialised_decoder({limits, plan}, true)->program));
-  EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_table_decoder({limits, plan}).program));
+  EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_unrolled_decoder({limits, plan}, true)->source));
+  EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_table_decoder({limits, plan}).source));
   EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("bench/select_failed.h", definitions)));
   EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("bench/instructions.h", definitions)));
 }

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "../../bench/targets.hpp"
+#include "../../bench/suite/targets.hpp"
 #include "programs/shell.hpp"
 
 namespace ldpc::test {

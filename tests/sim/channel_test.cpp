@@ -6,14 +6,14 @@
 #include <set>
 
 #include "ldpc/encoder.hpp"
-#include "plan/names.hpp"
 #include "sim/transmitter.hpp"
 #include "support/frames.hpp"
+#include "support/names.hpp"
 
 namespace ldpc::sim {
 namespace {
 
-using link::Modulation;
+using modem::Modulation;
 
 struct Uncoded {
   double bits = 0;
@@ -80,7 +80,7 @@ double rayleigh_tail(double x) { return 1 - std::sqrt(x / (1 + x)); }
 /// Integrates the noise over the region nearest to each point.
 double integrated_rate(Modulation modulation, double esn0) {
   std::vector<std::array<double, 2>> points;
-  for (const auto& point : link::constellation(modulation, channel_code())) {
+  for (const auto& point : modem::constellation(modulation, channel_code())) {
     points.push_back({point.real(), point.imag()});
   }
   constexpr int cells = 250;
@@ -103,7 +103,7 @@ double integrated_rate(Modulation modulation, double esn0) {
     }
   }
   return wrong_bits * cell * cell * esn0 / M_PI /
-         static_cast<double>(points.size() * link::bits_per_symbol(modulation));
+         static_cast<double>(points.size() * modem::bits_per_symbol(modulation));
 }
 
 constexpr std::array<std::pair<Modulation, double>, 5> square_points = {
@@ -121,7 +121,7 @@ TEST(Channel, BpskMatchesTheory) {
 
 TEST(Channel, SquareQamMatchesTheory) {
   for (const auto& [modulation, db] : square_points) {
-    const auto bits = static_cast<int>(link::bits_per_symbol(modulation));
+    const auto bits = static_cast<int>(modem::bits_per_symbol(modulation));
     expect_uncoded_rate({Channel::awgn, modulation, Axis::esn0_db}, db,
                         square_qam_rate(bits, from_db(db), awgn_tail));
     expect_uncoded_rate({Channel::rayleigh, modulation, Axis::esn0_db}, db + 5,

@@ -100,9 +100,9 @@ TEST_P(OnDevice, MakesTheHostsLlrsBitForBit) {
   const auto device = select_device(plan, {.backend = GetParam().name});
   const auto queue = device->make_queue();
   for (const LinkSettings& link : {LinkSettings{},
-                                   {Channel::rayleigh, link::Modulation::apsk16},
+                                   {Channel::rayleigh, modem::Modulation::apsk16},
                                    {.channel = Channel::rayleigh,
-                                   .modulation = link::Modulation::qam1024,
+                                   .modulation = modem::Modulation::qam1024,
                                    .interleaver = Interleaver::nr,
                                    .fading_blocks = 3,
                                    .llr_scale = 0.3F}}) {
@@ -132,7 +132,7 @@ TEST(Simulation, CudaRealOrEmulatedGivesBytesAndSecondTriesAsTheHostDoes) {
 }
 
 TEST_P(SlowOnDevice, CountsAsTheHostDoesOnEveryKindOfLink) {
-  using link::Modulation;
+  using modem::Modulation;
   const std::string& name = GetParam().name;
   expect_host_counts(name, "ft8", {.channel = Channel::bsc, .axis = Axis::p}, 0.08);
   expect_host_counts(name, "ft8", {.channel = Channel::bec, .axis = Axis::p}, 0.4);

@@ -7,11 +7,11 @@
 #include <sstream>
 
 #include "ldpc/ldpc.hpp"
-#include "plan/names.hpp"
 #include "sim/chain.hpp"
 #include "sim/threshold.hpp"
 #include "sim/tuner.hpp"
 #include "support/embedded.hpp"
+#include "support/names.hpp"
 #include "support/test_data.hpp"
 
 namespace ldpc::sim {
@@ -54,7 +54,7 @@ struct Successes {
   double converged = 0;
 };
 
-Successes successes_of(const Plan& plan, link::Modulation modulation, double ebn0_db, int frames) {
+Successes successes_of(const Plan& plan, modem::Modulation modulation, double ebn0_db, int frames) {
   const auto transmitter =
       std::make_shared<Transmitter>(plan.code, LinkSettings{.modulation = modulation});
   const auto chain = make_host_chain(plan, {.threads = 0}, transmitter);
@@ -66,7 +66,7 @@ Successes successes_of(const Plan& plan, link::Modulation modulation, double ebn
 }
 
 TEST(Tuning, FramesConvergeAboveTheWaterfall) {
-  using link::Modulation;
+  using modem::Modulation;
   for (const auto& [name, modulation, ebn0_db] : {std::tuple{"nr:bg1:z384", Modulation::bpsk, 1.4},
                                                   {"nr:bg1:z128", Modulation::qam256, 7.2},
                                                   {"nr:bg2:z64", Modulation::bpsk, 1.6},
@@ -90,7 +90,7 @@ TEST(SlowTuning, EveryRowConvergesAboveItsWaterfall) {
                    std::string(name_of(arithmetic)));
       const Successes successes =
           successes_of(make_plan(code, {.rule = rule, .arithmetic = arithmetic}),
-                       link::Modulation::bpsk, ebn0_db, code.k() > 2000 ? 100 : 1000);
+                       modem::Modulation::bpsk, ebn0_db, code.k() > 2000 ? 100 : 1000);
       EXPECT_GE(successes.right, 99);
       EXPECT_GE(successes.converged, 99);
     }
@@ -100,7 +100,7 @@ TEST(SlowTuning, EveryRowConvergesAboveItsWaterfall) {
 TEST(SlowTuning, NBestHasRoomBelowItsCapAtLowRates) {
   // With steps half as fine again, 14 in 100,000 frames fail.
   const Plan plan = make_plan(Code::named("nr:bg2:z64"), {.rule = Rule::n_best, .iterations = 10});
-  EXPECT_GT(successes_of(plan, link::Modulation::bpsk, 1.5, 200'000).right, 99.995);
+  EXPECT_GT(successes_of(plan, modem::Modulation::bpsk, 1.5, 200'000).right, 99.995);
 }
 
 TEST(Tuning, DefaultsReachTheirCodingGain) {

@@ -7,13 +7,13 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "gpu/runtime/opencl/opencl.hpp"
 #include "ldpc/error.hpp"
-#include "opencl/opencl.hpp"
 
 namespace ldpc::test {
 namespace {
 
-/// PoCL keeps the registers of a whole block on one thread's stack. The specialised kernels that
+/// PoCL keeps the registers of a whole block on one thread's stack. The unrolled kernels that
 /// tests force on it need more than the usual 8 MB.
 void enlarge_thread_stacks() {
   pthread_attr_t attributes;

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/runtime.hpp"
+#include "gpu/runtime/device.hpp"
 
 namespace ldpc::test {
 

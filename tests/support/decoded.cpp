@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "api/backends.hpp"
-#include "plan/names.hpp"
+#include "support/names.hpp"
 
 namespace ldpc::test {
 

@@ -8,7 +8,7 @@ seconds=${1:-600}
 mkdir -p "$root/build/fuzz"
 cd "$root/build/fuzz"
 
-printf '#include "%s"\n' "$root"/src/code/*.cpp "$root"/build/src/embedded.cpp \
+printf '#include "%s"\n' "$root"/src/code/{.,io,gf2}/*.cpp "$root"/build/src/embedded.cpp \
   "$root"/apps/common/{frame_parser,text_parser,npy,parse,warn}.cpp \
   "$root"/tests/fuzz/{targets,libfuzzer/main}.cpp >fuzzer.cpp
 "${CXX:-clang++-15}" -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS \

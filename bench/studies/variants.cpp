@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "api/backends.hpp"
+#include "commands.hpp"
+#include "gpu/runtime/cuda/compiler.hpp"
+#include "gpu/table/design.hpp"
+#include "gpu/unrolled/design.hpp"
+#include "measure/flags.hpp"
+#include "measure/report.hpp"
+#include "sim/workers.hpp"
+#include "studies/machine_code.hpp"
+#include "support/names.hpp"
+
+namespace ldpc::bench {
+namespace {
+
+struct Contender {
+  std::string label;
+  Workload workload;
+};
+
+std::vector<Contender> contenders(const Workload& base, bool on_device,
+                                  std::size_t largest_degree) {
+  std::vector<Contender> all;
+  for (const bool in_global_memory : {false, true}) {
+    for (std::size_t index = 1; index < names_of(Variant{}).size(); ++index) {
+      if (in_global_memory && !on_device) break;
+      Workload workload = base;
+      workload.options.rule = Rule::min_sum;
+      workload.execution.variant = static_cast<Variant>(index);
+      if (in_global_memory) workload.choices.kind = gpu::KernelKind::table_with_global_messages;
+      all.push_back({std::string(names_of(Variant{})[index]) + (in_global_memory ? ", global" : ""),
+                     workload});
+    }
+  }
+  // The other rules take their own tuned settings.
+  Workload other = base;
+  other.options.scale = other.options.offset = std::nullopt;
+  for (const int best : {2, 3, 4, 8, 16}) {
+    for (const bool replaces : {false, true}) {
+      if (best > 2 && static_cast<std::size_t>(best) > largest_degree) break;
+      Workload workload = other;
+      workload.options.rule = Rule::n_best;
+      workload.options.best = best;
+      workload.choices.replaces_largest = replaces;
+      // That is how the CPU engine is asked for the same.
+      if (replaces && !on_device) workload.execution.variant = Variant::conditional;
+      all.push_back({fmt::format("{}-best, {}", best, replaces ? "replace" : "sorted"), workload});
+    }
+  }
+  other.options.rule = Rule::sum_product;
+  all.push_back({"sum-product", other});
+  return all;
+}
+
+/// Counts from the CUDA kernel that ran, which is in the cache by now.
+Record machine_counts(const gpu::Limits& limits, const Code& code, const Workload& workload,
+                      const EngineInfo& engine, std::size_t largest_degree) {
+  const Plan plan = make_plan(code, workload.options);
+  const gpu::Request request{limits, plan, engine.variant, workload.execution.batch,
+                             workload.choices};
+  const bool is_table = engine.kernel == "table";
+  const auto design = is_table ? gpu::design_table_decoder(request)
+                               : gpu::design_unrolled_decoder(request, plan.early_stop);
+  const auto counts = inspect_cubin(cuda::compile(design->source, limits.nvidia_architecture));
+  if (!counts) return {};
+  // The table-driven kernel's longest loop is that of one row.
+  const std::size_t edges = is_table ? largest_degree : gpu::circulant_count(plan);
+  return {{"instructions_per_edge",
+           static_cast<double>(counts->loop_instructions) / static_cast<double>(edges)},
+          {"registers", std::uint64_t{counts->registers}},
+          {"spills", std::uint64_t{counts->loop_spills}},
+          {"branches", std::uint64_t{counts->loop_branches}}};
+}
+
+void print_contender(const std::string& label, const Measurement& m, const Record& counts) {
+  std::string line = fmt::format(
+      "{:<22}{:>9.4g} {:>6.1f}%{:>10.2e}  {:<20}", label, m.info_bits_per_s / 1e9,
+      100 * m.timing.spread, static_cast<double>(m.frame_errors) / static_cast<double>(m.frames),
+      m.engine.kernel);
+  for (const auto& [name, value] : counts) {
+    const double* const real = std::get_if<double>(&value);
+    line += real != nullptr ? fmt::format("{:>12.2f}", *real)
+                            : fmt::format("{:>10}", std::get<std::uint64_t>(value));
+  }
+  print_line(line);
+}
+
+struct VariantsSettings {
+  app::CodeArgument code;
+  WorkloadFlags flags;
+};
+
+void run_variants(const VariantsSettings& settings) {
+  const Code code = settings.code.load();
+  const Workload base = settings.flags.workload();
+  const Plan plan = make_plan(code, base.options);
+  const auto device = select_device(plan, base.execution);
+  std::size_t degree = 0;
+  for (const Layer& layer : plan.graph().layers) degree = std::max(degree, layer.circulants.size());
+
+  const std::vector<Contender> all = contenders(base, device != nullptr, degree);
+  std::vector<std::optional<Trial>> trials(all.size());
+  sim::share_jobs(device ? thread_count(0) : 1, all.size(),
+                  [&](std::size_t /*worker*/, std::size_t job) {
+                    trials[job].emplace(code, all[job].workload);
+                  });
+  const bool has_cubin = device && device->backend().starts_with("cuda");
+  if (!settings.flags.json) {
+    print_line(fmt::format("{:<22}{:>9}{:>8}{:>10}  {:<20}{}", "check node", "Gbit/s", "spread",
+                           "FER", "kernel",
+                           has_cubin ? " instr./edge registers    spills  branches" : ""));
+  }
+  std::vector<Measurement> measurements;
+  for (auto& trial : trials) measurements.push_back(trial->measure());
+  std::vector<Record> counts(all.size());
+  sim::share_jobs(thread_count(0), has_cubin ? all.size() : 0,
+                  [&](std::size_t /*worker*/, std::size_t job) {
+                    counts[job] = machine_counts(device->limits(), code, all[job].workload,
+                                                 measurements[job].engine, degree);
+                  });
+
+  std::vector<Record> records;
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    if (!settings.flags.json) print_contender(all[index].label, measurements[index], counts[index]);
+    Record& record = records.emplace_back(record_of(measurements[index]));
+    record.emplace_back("check_node", all[index].label);
+    record.emplace_back("rule", std::string(name_of(all[index].workload.options.rule)));
+    record.insert(record.end(), counts[index].begin(), counts[index].end());
+  }
+  if (settings.flags.json) print_json(records);
+  if (has_cubin && counts[0].empty()) app::warn("instruction counts need cuobjdump on the PATH");
+}
+
+}  // namespace
+
+void add_variants(app::Command program) {
+  app::Command command = program.subcommand("variants", "Time every check node on one code");
+  auto& settings = command.state<VariantsSettings>();
+  settings.flags.decoder.options = {.iterations = 10, .early_stop = false};
+  settings.flags.rest.status = false;
+  settings.flags.rest.clock.seconds = 0.2;
+  settings.code.add_to(command);
+  settings.flags.add_to(command);
+  command.on_run([&settings] { run_variants(settings); });
+}
+
+}  // namespace ldpc::bench

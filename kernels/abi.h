@@ -1,0 +1,178 @@
+// What the host and the decoding kernels agree on. The host includes this file too, so the
+// structures hold 32-bit members only.
+#pragma once
+
+#define RULE_MIN_SUM 0
+#define RULE_N_BEST 1
+#define RULE_SUM_PRODUCT 2
+
+#define ARITHMETIC_I16 0
+#define ARITHMETIC_I8 1
+#define ARITHMETIC_F32 2
+
+#define VARIANT_CONDITIONAL 1
+#define VARIANT_TERNARY 2
+#define VARIANT_BIT_TWIDDLE 3
+#define VARIANT_MIN_MAX 4
+#define VARIANT_TREE 5
+
+#define FORMAT_F32 0
+#define FORMAT_F16 1
+#define FORMAT_I8 2
+
+// A block keeps one bit for each of its frames in a word.
+#define MAX_FRAMES_PER_BLOCK 32
+// The frames whose bytes a block counts at once.
+#define MOST_MEASURED_FRAMES 64
+// Shared words that come before a decoder's own: three votes and the next group.
+#define CONTROL_WORDS 4
+
+// The bits of a FrameStatus, above its iteration count.
+#define STATUS_CONVERGED 0x10000u
+#define STATUS_HAD_NAN 0x1000000u
+
+// The constants of docs/arithmetic.md, each as a Word.
+typedef struct {
+  u32 scale;
+  u32 offset;
+  u32 cap;
+  u32 correction;
+  u32 input_limit;
+  u32 leaf_limit;
+} Constants;
+
+// The caller's frames. Each holds `length` values, then `repeated` more, then padding up to
+// `stride`.
+typedef struct {
+  u32 type;
+  u32 length;
+  u32 repeated;
+  u32 stride;
+  // 1 or -1.
+  float sign;
+} FrameFormat;
+
+// One launch of a decoder. Frame i has the index `first_frame + i`, unless it has a
+// FrameDescriptor.
+typedef struct {
+  Constants constants;
+  FrameFormat format;
+  u32 iterations;
+  u32 early_stop;
+  u32 frames;
+  u32 first_frame;
+  // The input is the caller's bytes, still without their descriptors' gains.
+  u32 scales_bytes;
+  // A frame that fails leaves the earlier result as it is.
+  u32 is_second_try;
+  // The flags that a failed frame's descriptor needs, to be listed for a retry.
+  u32 flags_to_retry;
+  // In the decoder's Input, and in bytes.
+  u32 input_stride;
+  u32 output_stride;
+  // Global memory of each block.
+  u32 scratch_words;
+} Job;
+
+#define FRAME_HAD_NAN 1u
+#define FRAME_IS_DOUBTFUL 2u
+
+// Where a frame comes from and goes to, as indices, and what the front end found.
+typedef struct {
+  u32 input;
+  u32 output;
+  u32 status;
+  // The first word of the frame's CodeHeader.
+  u32 table;
+  // From the caller's units to steps; and back, with the caller's sign.
+  float gain;
+  float step;
+  u32 flags;
+} FrameDescriptor;
+
+// The frames that a pass hands on to its retry. Their descriptors follow, in any order.
+typedef struct {
+  u32 count;
+} RetryList;
+
+#define LISTED_FRAMES(list) ((GLOBAL FrameDescriptor*)((list) + 1))
+
+#define SOURCE_PUNCTURED (-1)
+#define SOURCE_SHORTENED (-2)
+#define COLUMN_IS_LEAF 1u
+#define COLUMN_IS_LISTED 2u
+
+// Position i of a block column has the source `first + i * stride`, or, if the column is listed,
+// the one at that place in the table. A source is an index in the frame, or a SOURCE_ constant.
+typedef struct {
+  int first;
+  int stride;
+  u32 flags;
+} ColumnSource;
+
+// An output's location is its word in the posteriors, divided by the packs of a block.
+#define LOCATION_IS_GLOBAL 0x80000000u
+
+// An input of the unrolled decoder that no thread reads in its own column.
+typedef struct {
+  u32 source;
+  u32 location;
+} GatheredInput;
+
+// A Quad moves this many words at once. Every list of a table starts at a multiple of it.
+#define WORDS_PER_QUAD 4
+
+// Of a row's messages in compress.h.
+#define MAGNITUDE_BITS 6
+#define COMPRESSED_WORDS(messages) ((MAGNITUDE_BITS + (messages) + 7) / 8)
+
+// Opens a code's table. Members that name a list are its distance from the header, in words.
+typedef struct {
+  Constants constants;
+  u32 z;
+  u32 columns;
+  u32 output_count;
+  // The location of each output, or 0 if output i is at location i.
+  u32 output_locations;
+  // The rest serves the table-driven decoder only.
+  u32 column_sources;
+  u32 iteration_segments;
+  u32 syndrome_segments;
+  // The first of the words among the messages where flooding keeps the inputs.
+  u32 kept_inputs;
+} CodeHeader;
+
+// What each row of a segment does with its entries.
+#define SEGMENT_END 0
+// Updates a layer of checks, or tests it in the syndrome's list.
+#define SEGMENT_CHECK 1
+// Copies the first column to the others.
+#define SEGMENT_SPLIT 2
+// Adds to the first column how the third and later ones differ from the second.
+#define SEGMENT_MERGE 3
+// Sets the first entry's posteriors to its input plus the messages that the others name.
+#define SEGMENT_SUM 4
+
+#define SEGMENT_HAS_GAP 1u
+// A barrier follows, or in the syndrome's list a vote.
+#define SEGMENT_ENDS_PHASE 2u
+
+// The layered schedule stores the first message of this many lanes, then their second, and so on.
+#define MESSAGE_TILE 32
+
+// Rows of one kind and degree that are independent of each other. A row's entry is the byte at
+// which a column starts. With circulants it is the column, above enough bits for a shift in bytes.
+// A Quad of each row's entries comes first, then the next of each, so that neighbouring rows load
+// them together.
+typedef struct {
+  u32 kind;
+  u32 degree;
+  u32 rows;
+  u32 flags;
+  u32 entries;
+  // A word. In flooding, each edge's messages for all rows follow those of the edge before.
+  u32 messages;
+  // The rows of the phase's earlier segments, modulo the rows that a block runs side by side.
+  u32 rows_before;
+  u32 unused;
+} Segment;

@@ -1,0 +1,40 @@
+// A Word holds one value of each of FRAMES_PER_WORD frames, as a sign bit over a magnitude that
+// orders like an unsigned integer. word_half2.h and word_float.h give it the same operations.
+#pragma once
+
+#include "abi.h"
+#include "dialect.h"
+
+typedef u32 Word;
+
+#define FIELD_BITS (32 / FRAMES_PER_WORD)
+#define FIELD_SIGN (1u << (FIELD_BITS - 1))
+
+#if HAS_PTX
+#include "ptx.h"
+#else
+#define opaque(value) (value)
+#endif
+
+#if FRAMES_PER_WORD == 2
+#include "check_node/word_half2.h"
+#else
+#include "check_node/word_float.h"
+#endif
+
+INLINE u32 word_field(Word word, int frame) {
+  return (word >> (FIELD_BITS * frame)) & (2 * FIELD_SIGN - 1);
+}
+
+INLINE Word word_saturate(Word value) {
+#if ARITHMETIC == ARITHMETIC_I8
+  return word_max(word_min(value, word_of_steps(127)), word_of_steps(128) | SIGN_BITS);
+#else
+  return value;
+#endif
+}
+
+// Adds a further circulant's change to a posterior.
+INLINE Word add_change(Word posterior, Word result, Word read) {
+  return word_saturate(word_add(posterior, word_subtract(result, read)));
+}

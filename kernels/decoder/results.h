@@ -1,0 +1,100 @@
+// Writes the output and the status of a group's finished frames. The decoder defines
+// `posterior_at(group, location)` first.
+#pragma once
+
+#include "decoder/group.h"
+
+INLINE Word output_posterior(const Group* group, u32 index) {
+  if (OUTPUT_IN_ORDER) return posterior_at(group, index);
+  const u32 locations = header_of(group)->output_locations;
+  return posterior_at(group, locations ? group->table[locations + index] : index);
+}
+
+#if HAS_PTX && OUTPUT_IN_ORDER
+#define UNROLL_A_FEW _Pragma("unroll 4")
+#else
+#define UNROLL_A_FEW NO_UNROLL
+#endif
+
+// `outputs` is null for a frame that is not wanted.
+INLINE void write_posteriors(const Group* group, u32 count, GLOBAL u8* const* outputs,
+                             const float* steps) {
+  for (u32 index = THREAD_INDEX / PACKS; index < count; index += THREADS / PACKS) {
+    const Word posterior = output_posterior(group, index);
+    FOR_EACH_FRAME(frame) {
+      if (outputs[frame]) {
+        ((GLOBAL float*)outputs[frame])[index] = word_value(posterior, frame) * steps[frame];
+      }
+    }
+  }
+}
+
+// The hard decisions of a byte of output, at the top of each frame's field.
+INLINE Word bits_of_byte(const Group* group, u32 byte, u32 count) {
+  Word bits = 0;
+  if (OUTPUT_IN_ORDER && PACKS == 1 && count % 8 == 0) {
+    UNROLL for (u32 half_byte = 0; half_byte < 2; ++half_byte) {
+      const Quad quad = ((SHARED const Quad*)group->shared)[2 * byte + half_byte];
+      UNROLL for (u32 bit = 0; bit < 4; ++bit) {
+        bits |= negative_frames(word_of_quad(quad, bit)) & SIGN_BITS >> (4 * half_byte + bit);
+      }
+    }
+    return bits;
+  }
+  UNROLL for (u32 turn = 0; turn < 8; ++turn) {
+    // Neighbours start at different bits, which keeps them in different banks.
+    const u32 bit = (turn + THREAD_INDEX / 4) % 8;
+    if (count % 8 == 0 || 8 * byte + bit < count) {
+      bits |= negative_frames(output_posterior(group, 8 * byte + bit)) & SIGN_BITS >> bit;
+    }
+  }
+  return bits;
+}
+
+INLINE void write_bits(const Group* group, u32 count, GLOBAL u8* const* outputs) {
+  const u32 step = THREADS / PACKS;
+  UNROLL_A_FEW for (u32 first = 0; 8 * first < count; first += step) {
+    const u32 byte = first + THREAD_INDEX / PACKS;
+    if (8 * byte >= count) break;
+    const Word bits = bits_of_byte(group, byte, count);
+    FOR_EACH_FRAME(frame) {
+      if (outputs[frame]) outputs[frame][byte] = (u8)(word_field(bits, frame) >> (FIELD_BITS - 8));
+    }
+  }
+}
+
+// A retry reads the caller's frame, which has the index of its output.
+INLINE void list_for_retry(const Job* job, FrameDescriptor descriptor, GLOBAL RetryList* list) {
+  if ((descriptor.flags & job->flags_to_retry) != job->flags_to_retry) return;
+  descriptor.input = descriptor.output;
+  LISTED_FRAMES(list)[ATOMIC_ADD(&list->count, 1u)] = descriptor;
+}
+
+INLINE void write_results(const Group* group, u32 finished, u32 failing, u32 iterations,
+                          GLOBAL u8* output, GLOBAL u32* status, GLOBAL RetryList* next_list) {
+  if (group->job.is_second_try) finished &= ~failing;
+  finished >>= THREAD_PACK * FRAMES_PER_WORD;
+  failing >>= THREAD_PACK * FRAMES_PER_WORD;
+  if (finished % (1 << FRAMES_PER_WORD) == 0) return;
+  GLOBAL u8* outputs[FRAMES_PER_WORD];
+  float steps[FRAMES_PER_WORD];
+  FOR_EACH_FRAME(frame) {
+    const FrameDescriptor descriptor = own_descriptor(group, frame);
+    const bool wanted = finished >> frame & 1;
+    const bool failed = failing >> frame & 1;
+    outputs[frame] = wanted ? output + (u64)descriptor.output * group->job.output_stride : 0;
+    steps[frame] = descriptor.step;
+    if (wanted && THREAD_INDEX < PACKS) {
+      if (status) {
+        status[descriptor.status] = iterations | (failed ? 0 : STATUS_CONVERGED) |
+                                    (descriptor.flags & FRAME_HAD_NAN ? STATUS_HAD_NAN : 0);
+      }
+      if (KNOWS_STATUS && failed && next_list) list_for_retry(&group->job, descriptor, next_list);
+    }
+  }
+  if (SOFT_OUTPUT) {
+    write_posteriors(group, OUTPUT_COUNT(group), outputs, steps);
+  } else {
+    write_bits(group, OUTPUT_COUNT(group), outputs);
+  }
+}

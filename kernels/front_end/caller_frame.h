@@ -1,0 +1,49 @@
+// Reads a frame as the caller gave it: the first two steps of docs/arithmetic.md's front end.
+#pragma once
+
+#include "front_end/block_gain.h"
+
+#define LARGEST_FOLDED 0x1p120f
+
+typedef struct {
+  GLOBAL const u8* values;
+  FrameFormat format;
+  bool had_nan;
+} CallerFrame;
+
+INLINE CallerFrame caller_frame(GLOBAL const u8* llrs, FrameFormat format, u32 index) {
+  const u32 llr_bytes = format.type == FORMAT_F32 ? 4 : format.type == FORMAT_F16 ? 2 : 1;
+  const CallerFrame frame = {llrs + (u64)index * format.stride * llr_bytes, format, false};
+  return frame;
+}
+
+// The same frame, with constants in its format. Code that is inlined for it has no choices left.
+INLINE CallerFrame known_to_be_plain(CallerFrame frame, u32 type) {
+  frame.format.type = type;
+  frame.format.repeated = 0;
+  return frame;
+}
+
+INLINE bool is_plain(const CallerFrame* frame, u32 type) {
+  return frame->format.type == type && frame->format.repeated == 0;
+}
+
+INLINE float clean_value(CallerFrame* frame, u32 index) {
+  if (frame->format.type == FORMAT_I8) return (float)((GLOBAL const i8*)frame->values)[index];
+  const float value = frame->format.type == FORMAT_F16
+                          ? load_half((GLOBAL const u16*)frame->values + index)
+                          : ((GLOBAL const float*)frame->values)[index];
+  frame->had_nan |= is_nan(value);
+  return is_nan(value) ? 0 : value;
+}
+
+// Still with the caller's sign.
+INLINE float folded_value(CallerFrame* frame, u32 index) {
+  if (frame->format.repeated == 0) return clean_value(frame, index);
+  float sum = 0;
+  for (; index < frame->format.length + frame->format.repeated; index += frame->format.length) {
+    const float value = clean_value(frame, index);
+    if (carries_information(value)) sum += fmin(fmax(value, -LARGEST_FOLDED), LARGEST_FOLDED);
+  }
+  return sum;
+}

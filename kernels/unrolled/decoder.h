@@ -1,0 +1,169 @@
+// The layered decoder of one quasi-cyclic code, unrolled. Thread t takes one check of every layer,
+// so its messages are its own and most of them stay in registers.
+//
+// The host plans where each value lives and when it moves (src/gpu/unrolled_*.cpp), and gives
+// the plan as three lists of the steps below: LOAD_STEPS, ITERATION_STEPS and SYNDROME_STEPS. All
+// their arguments are constants, so the arrays of Decoder become registers, and only the elements
+// that are read before they are written stay live between iterations.
+#pragma once
+
+#include "unrolled/called_layer.h"
+#include "unrolled/input.h"
+
+#define STRIPE_BYTES (4 * THREADS)
+#define OUTPUT_COUNT(group) OUTPUTS
+
+typedef struct {
+  // Of each edge. A leaf's `message` is its input.
+  Word posterior[EDGES];
+  Word message[EDGES];
+  Word posterior_read[EDGES];
+  // This thread's byte in the edge's row. The addresses that are kept follow.
+  u32 address[EDGES + KEPT_ADDRESSES];
+  // A pair of messages or a compressed row, from the first one's index on.
+  u32 packed[EDGES];
+  Word part_cap[EDGES];
+  Word summary;
+} Decoder;
+
+// Memory is made of rows, with one word for each thread. A row is a block column of posteriors, or
+// a value that each thread keeps for itself.
+#define IN_SHARED(stripe, byte) \
+  (*(SHARED Word*)((SHARED u8*)group->shared + (byte) + (stripe)*STRIPE_BYTES))
+#define IN_GLOBAL(stripe, byte) \
+  (*(GLOBAL Word*)((GLOBAL u8*)group->scratch + (byte) + (stripe)*STRIPE_BYTES))
+#define IN_SHARED_SPACE SHARED
+#define IN_GLOBAL_SPACE GLOBAL
+#define OWN_BYTE (4 * THREAD_INDEX)
+
+INLINE Word posterior_at(const Group* group, u32 location) {
+  if (!OUTPUT_IN_GLOBAL) return group->shared[location * PACKS + THREAD_PACK];
+  const u32 word = (location & ~LOCATION_IS_GLOBAL) * PACKS + THREAD_PACK;
+  return location & LOCATION_IS_GLOBAL ? group->scratch[word] : group->shared[word];
+}
+
+// (position + shift) modulo size, in two instructions: the wrong candidate is always the larger.
+INLINE u32 wrap(u32 position, u32 shift, u32 size) {
+  if (shift == 0) return position;
+  const u32 before_end = position + shift;
+  const u32 past_end = position + (shift - size);
+  return before_end < past_end ? before_end : past_end;
+}
+
+#define SHIFTED_BYTE(shift) \
+  ((shift) ? wrap(opaque(OWN_BYTE), 4 * PACKS * (shift), STRIPE_BYTES) : OWN_BYTE)
+
+// Steps that any list may hold.
+#define ADDRESS(edge, shift) d->address[edge] = SHIFTED_BYTE(shift);
+// `like` is the edge, with the same shift, whose address was computed.
+#define READ_POSTERIOR(edge, like, memory, stripe) \
+  d->posterior[edge] = memory(stripe, d->address[like]);
+#define WRITE_POSTERIOR(edge, like, memory, stripe) \
+  memory(stripe, d->address[like]) = d->posterior[edge];
+#define FORWARD_POSTERIOR(edge, from) d->posterior[edge] = d->posterior[from];
+#define READ_OWN(word, memory, stripe) d->word = memory(stripe, OWN_BYTE);
+#define WRITE_OWN(word, memory, stripe) memory(stripe, OWN_BYTE) = d->word;
+// Four own words fill four rows, and move in one instruction.
+#define QUAD_AT(memory, stripe) \
+  ((memory##_SPACE Quad*)&memory(0, ((stripe)*STRIPE_BYTES + 15) / 16 * 16) + THREAD_INDEX)
+#define READ_QUAD(w, x, y, z, memory, stripe) \
+  split_quad(*QUAD_AT(memory, stripe), &d->w, &d->x, &d->y, &d->z);
+#define WRITE_QUAD(w, x, y, z, memory, stripe) \
+  *QUAD_AT(memory, stripe) = make_quad(d->w, d->x, d->y, d->z);
+#define PACK(first, second) d->packed[first] = pack_messages(d->message[first], d->message[second]);
+#define UNPACK(first, second) \
+  unpack_messages(d->packed[first], &d->message[first], &d->message[second]);
+#define COMPRESS(first, degree) \
+  compress_messages(d->message + (first), degree, d->packed + (first));
+#define EXPAND(first, degree) expand_messages(d->packed + (first), degree, d->message + (first));
+#define WAIT() BARRIER();
+
+// Whether this thread has check 0 of a layer whose `gap` is its place, or -1.
+#define IN_GAP(gap) ((gap) >= 0 && (int)(THREAD_INDEX / PACKS) == (gap))
+
+// Thread t reads position t + rotation of a block column, and keeps it at its own place.
+#define READ_INPUT(edge, first, stride, flags, rotation)             \
+  d->message[edge] = read_input(group, &input, first, stride, flags, \
+                                wrap(THREAD_INDEX / PACKS, rotation, THREADS / PACKS));
+#define CLEAR(word) d->word = 0;
+
+// Apart from Decoder, which NVRTC would leave in memory if it outlived a long code's group.
+typedef struct {
+  u32 address[KEPT_ADDRESSES + 1];
+} Prepared;
+
+INLINE Prepared prepare(void) {
+  const Prepared prepared = {{KEPT_SHIFTS(SHIFTED_BYTE) 0}};
+  return prepared;
+}
+
+INLINE void load(Decoder* d, const Prepared* prepared, Group* group) {
+  FOR_EACH_EDGE(kept, KEPT_ADDRESSES) d->address[EDGES + kept] = prepared->address[kept];
+  const PackInput input = own_input(group);
+  Run run;
+  start_run(&run, &input);
+  gather_inputs(group, &input);
+  LOAD_STEPS
+  finish_run(&run, group, &input);
+}
+
+INLINE Constants with_cap(const Group* group, Word cap) {
+  Constants constants = group->job.constants;
+  constants.cap = cap;
+  return constants;
+}
+
+INLINE void update_layer(Word* posteriors, Word* messages, int degree, bool ends_in_leaf,
+                         bool in_gap, Constants constants) {
+  const Word leaf_input = messages[degree - 1];
+  if (ends_in_leaf) posteriors[degree - 1] = leaf_input;
+  update_check(posteriors, messages, degree, ends_in_leaf, in_gap, &constants);
+  if (ends_in_leaf) messages[degree - 1] = leaf_input;
+}
+
+#define CAP group->job.constants.cap
+#define UPDATE_LAYER(first, degree, ends_in_leaf, gap, cap)                                     \
+  update_layer(d->posterior + (first), d->message + (first), degree, ends_in_leaf, IN_GAP(gap), \
+               with_cap(group, cap));
+#define CALL_LAYER(first, kind, cap)                                                   \
+  call_layer_##kind(d->posterior + (first), d->message + (first), d->packed + (first), \
+                    with_cap(group, cap));
+
+// A row too long for the registers runs in parts. The minimum and the sign of the other parts reach
+// each one through its cap.
+#define PART_CAP(first) d->part_cap[first]
+#define OPEN_PART(first) PART_CAP(first) = CAP;
+#define SUMMARISE(first, degree, gap)                                                             \
+  d->summary = summarise_edges(d->posterior + (first), d->message + (first), degree, IN_GAP(gap), \
+                               &group->job.constants);
+#define LOWER_CAP(first) PART_CAP(first) = word_min_sign(PART_CAP(first), d->summary);
+
+// For the further circulants of a layer on one column.
+#define REMEMBER_READ(edge) d->posterior_read[edge] = d->posterior[edge];
+#define ADD_CHANGE(edge, like, memory, stripe) \
+  memory(stripe, d->address[like]) =           \
+      add_change(memory(stripe, d->address[like]), d->posterior[edge], d->posterior_read[edge]);
+
+INLINE void iterate(Decoder* d, Group* group, bool first) { ITERATION_STEPS; }
+
+// Above zero if the check holds and none of its bits is undecided.
+INLINE Word test_check(const Word* posteriors, int degree, bool in_gap) {
+  Word verdict = in_gap ? word_of_steps(1) : posteriors[degree - 1];
+  FOR_EACH_EDGE(edge, degree - 1) verdict = word_min_sign(verdict, posteriors[edge]);
+  return verdict;
+}
+
+#define TEST_LAYER(first, degree, gap) \
+  worst = word_min(worst, test_check(d->posterior + (first), degree, IN_GAP(gap)));
+#define VOTE()                          \
+  failing = vote_failing(group, worst); \
+  if ((active & ~failing) == 0) return failing;
+
+INLINE u32 find_failing(Decoder* d, Group* group, u32 active) {
+  Word worst = word_of_steps(1);
+  u32 failing = 0;
+  SYNDROME_STEPS
+  return failing;
+}
+
+#include "decoder/decode.h"

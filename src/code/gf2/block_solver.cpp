@@ -1,0 +1,138 @@
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "code/code_data.hpp"
+#include "code/gf2/block_elimination.hpp"
+#include "code/gf2/parity_solver.hpp"
+#include "code/table.hpp"
+
+namespace ldpc {
+namespace {
+
+BlockElimination c2_generator_steps(const Graph& graph) {
+  const std::uint32_t z = graph.z;
+  const std::size_t parity_blocks = graph.layers.size();
+  BlockElimination elimination{static_cast<std::uint32_t>(graph.columns - parity_blocks),
+                               graph.columns};
+  std::vector<CirculantRow> generator(parity_blocks);
+  std::size_t index = 0;
+  for (const auto hex : split_text(table_in("ccsds_c2_generator", "generator").body, "\n")) {
+    CirculantSum& entry = generator[index++ % parity_blocks].emplace_back(z);
+    for (std::uint32_t bit = 1; bit <= z; ++bit) {
+      const std::size_t digit = std::string_view("0123456789abcdef").find(hex[bit / 4]);
+      // The table says where a message bit goes; a shift says where a parity bit comes from.
+      if ((digit & (8U >> (bit % 4))) != 0) entry.flip((z + 1 - bit) % z);
+    }
+  }
+  elimination.add_product(position_range(elimination.message_blocks, graph.columns), generator,
+                          position_range(0, elimination.message_blocks));
+  return elimination;
+}
+
+class BlockSolver final : public ParitySolver {
+ public:
+  using Word = bit_words::Word;
+
+  BlockSolver(const Graph& graph, BlockElimination elimination)
+      : elimination_(std::move(elimination)),
+        z_(graph.z),
+        columns_(graph.columns),
+        words_(bit_words::words_for(z_)),
+        pitch_(2 * words_ + 2),
+        interleaves_parity_(!graph.bit_at_position.empty()) {}
+
+  void complete(std::span<Word> codewords, std::size_t stride) const override {
+    std::vector<Word> blocks(elimination_.blocks * pitch_);
+    for (std::size_t start = 0; start < codewords.size(); start += stride) {
+      Word* codeword = &codewords[start];
+      for (std::size_t column = 0; column < elimination_.message_blocks; ++column) {
+        Word* block = &blocks[column * pitch_];
+        std::fill_n(block, words_, 0);
+        add_words(block, codeword, column * z_);
+        repeat(block);
+      }
+      for (const BlockElimination::Step& step : elimination_.steps) run(step, blocks.data());
+      if (interleaves_parity_) {
+        store_interleaved(blocks.data(), codeword);
+      } else {
+        for (std::size_t column = elimination_.message_blocks; column < columns_; ++column) {
+          bit_words::add_bits(codeword, column * z_, &blocks[column * pitch_], 0, z_);
+        }
+      }
+    }
+  }
+
+ private:
+  /// Adds a block's worth of whole words, from any bit of `source` on.
+  void add_words(Word* __restrict block, const Word* __restrict source, std::size_t offset) const {
+    const Word* first = source + offset / bit_words::word_bits;
+    const std::size_t skip = offset % bit_words::word_bits;
+    const std::size_t count = words_;
+    for (std::size_t i = 0; i < count; ++i) block[i] ^= bit_words::word_at(first + i, skip);
+  }
+
+  /// A block is stored twice in a row, so that every rotation of it is one run of bits.
+  void repeat(Word* block) const {
+    block[words_ - 1] &= bit_words::first_bits(z_ - (words_ - 1) * bit_words::word_bits);
+    std::fill(block + words_, block + pitch_, 0);
+    bit_words::add_bits(block, z_, block, 0, z_);
+  }
+
+  void run(const BlockElimination::Step& step, Word* blocks) const {
+    Word* target = blocks + step.target * pitch_;
+    std::fill_n(target, words_, 0);
+    for (const auto [source, shift] : step.terms) {
+      add_words(target, blocks + source * pitch_, shift);
+    }
+    if (step.accumulates) {
+      Word carry = 0;
+      for (Word& word : std::span(target, words_)) {
+        for (std::size_t span = 1; span < bit_words::word_bits; span *= 2) word ^= word >> span;
+        word ^= carry;
+        carry = 0 - (word & 1);
+      }
+    }
+    repeat(target);
+  }
+
+  /// DVB's order: bit t of every parity block, then bit t + 1.
+  void store_interleaved(const Word* blocks, Word* codeword) const {
+    using bit_words::word_bits;
+    const std::size_t k = elimination_.message_blocks * z_;
+    const std::size_t count = columns_ - elimination_.message_blocks;
+    const Word* parity = blocks + elimination_.message_blocks * pitch_;
+    for (std::size_t first = 0; first < count; first += word_bits) {
+      for (std::size_t t = 0; t < z_; t += word_bits) {
+        bit_words::Square square{};
+        for (std::size_t i = 0; i < std::min(word_bits, count - first); ++i) {
+          square[i] = parity[(first + i) * pitch_ + t / word_bits];
+        }
+        bit_words::transpose(square);
+        for (std::size_t i = 0; i < std::min(word_bits, z_ - t); ++i) {
+          bit_words::add_word(codeword, k + (t + i) * count + first, square[i]);
+        }
+      }
+    }
+  }
+
+  BlockElimination elimination_;
+  std::size_t z_;
+  std::size_t columns_;
+  std::size_t words_;
+  std::size_t pitch_;
+  bool interleaves_parity_;
+};
+
+}  // namespace
+
+std::unique_ptr<ParitySolver> make_block_solver(const Code& code) {
+  const Graph& graph = graph_of(code);
+  std::optional<BlockElimination> elimination = definition_of(code).has_c2_generator
+                                                    ? c2_generator_steps(graph)
+                                                    : solve_by_blocks(matrix_of(code));
+  return elimination ? std::make_unique<BlockSolver>(graph, std::move(*elimination)) : nullptr;
+}
+
+}  // namespace ldpc

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "code/gf2/bit_words.hpp"
+
+namespace ldpc {
+
+/// A sum of z x z circulants: a polynomial over GF(2) modulo x^z + 1, whose terms are the shifts.
+class CirculantSum {
+ public:
+  explicit CirculantSum(std::size_t z) : z_(z), words_(bit_words::words_for(z) + 1) {}
+
+  [[nodiscard]] std::size_t z() const { return z_; }
+  [[nodiscard]] bool has(std::size_t shift) const {
+    return shift < z_ && bit_words::bit_is_set(words_.data(), shift);
+  }
+  /// The largest shift plus one, or 0 for the zero matrix.
+  [[nodiscard]] std::size_t length() const;
+
+  void flip(std::size_t shift) {
+    words_[shift / bit_words::word_bits] ^= bit_words::bit_mask(shift);
+  }
+  /// Adds `other` times x^shift, for a shift up to z.
+  void add(const CirculantSum& other, std::size_t shift);
+
+ private:
+  std::size_t z_;
+  std::vector<bit_words::Word> words_;
+};
+
+using CirculantRow = std::vector<CirculantSum>;
+
+/// Adds `other` times x^shift to `row`.
+void add_row(CirculantRow& row, const CirculantRow& other, std::size_t shift);
+
+/// The inverse of a square matrix, if it has one.
+std::optional<std::vector<CirculantRow>> inverse_of(std::vector<CirculantRow> rows);
+
+}  // namespace ldpc

@@ -1,0 +1,58 @@
+#include "cpu/group_design.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/names.hpp"
+
+namespace ldpc::cpu {
+namespace {
+
+CheckConstants make_constants(const Plan& plan) {
+  const Numbers& numbers = plan.numbers;
+  CheckConstants constants{.scale = numbers.scale,
+                           // Any larger offset does the same, and might not fit in a lane.
+                           .offset = std::min(numbers.offset, numbers.cap),
+                           .cap = numbers.cap,
+                           .correction = numbers.correction,
+                           .best = static_cast<std::size_t>(plan.best)};
+  float magnitude = 0;
+  for (std::uint8_t& shaped : constants.shaped) {
+    shaped = std::lrint(std::max(magnitude++ - numbers.offset, 0.0F) * numbers.scale);
+  }
+  return constants;
+}
+
+LayerKernel layer_kernel(const Plan& plan, Isa isa, Variant variant, std::size_t degree) {
+  if (plan.rule == Rule::sum_product) return sum_product_kernel(isa);
+  if (plan.rule == Rule::n_best) {
+    return n_best_kernel(isa, plan.arithmetic, variant, std::min<std::size_t>(plan.best, degree));
+  }
+  return min_sum_kernel(isa, plan.arithmetic, variant, degree);
+}
+
+}  // namespace
+
+GroupDesign::GroupDesign(const Plan& plan, Isa isa, Variant wanted, std::uint32_t frames)
+    : constants(make_constants(plan)),
+      columns(column_kernels(isa, plan.arithmetic)),
+      layout(make_layout(plan, make_geometry(plan, columns.vector_bytes, frames))),
+      syndrome{layout.syndrome_layers, layout.syndrome_offsets.data(), layout.homes} {
+  std::array<std::size_t, names_of(Variant{}).size()> edges = {};
+  for (const LayerCall& call : layout.calls) {
+    const std::size_t degree = call.run.degree;
+    const Variant chosen =
+        wanted == Variant::automatic ? best_variant(isa, plan.arithmetic, degree) : wanted;
+    kernels.push_back(layer_kernel(plan, isa, chosen, degree));
+    edges.at(static_cast<std::size_t>(chosen)) += degree * call.run.layers;
+  }
+  if (!kernels.empty()) {
+    variant = static_cast<Variant>(std::ranges::max_element(edges) - edges.begin());
+  }
+  if (plan.outputs.empty()) return;
+  const auto [lowest, highest] = std::ranges::minmax(plan.outputs);
+  const std::size_t z = plan.graph().z;
+  outputs = std::span(layout.homes).first(highest / z + 1).subspan(lowest / z);
+}
+
+}  // namespace ldpc::cpu

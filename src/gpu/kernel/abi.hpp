@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ldpc::gpu {
+
+using u32 = std::uint32_t;
+
+#include "../../../kernels/abi.h"
+
+constexpr std::size_t divide_up(std::size_t count, std::size_t unit) {
+  return (count + unit - 1) / unit;
+}
+
+}  // namespace ldpc::gpu

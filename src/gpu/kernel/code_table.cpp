@@ -1,0 +1,48 @@
+#include "gpu/kernel/code_table.hpp"
+
+#include "gpu/kernel/words.hpp"
+
+namespace ldpc::gpu {
+
+static_assert(source_punctured == SOURCE_PUNCTURED && source_shortened == SOURCE_SHORTENED);
+
+CodeTable::CodeTable(const Limits& limits, const Plan& plan)
+    : words_(padded(sizeof(CodeHeader) / sizeof(u32))) {
+  const Graph& graph = plan.graph();
+  header_.constants = constants_of(limits, plan);
+  header_.z = graph.z;
+  header_.columns = graph.columns;
+  header_.output_count = static_cast<u32>(plan.outputs.size());
+  for (std::size_t column = 0; column < graph.columns; ++column) {
+    sources_.push_back(describe(std::span(plan.sources).subspan(column * graph.z, graph.z)));
+    if (plan.is_leaf[column]) sources_.back().flags |= COLUMN_IS_LEAF;
+  }
+}
+
+ColumnSource CodeTable::describe(std::span<const std::int32_t> sources) {
+  const int stride = sources.size() > 1 ? sources[1] - sources[0] : 0;
+  bool is_regular = sources[0] >= 0 ? stride >= 0 : stride == 0;
+  for (std::size_t i = 1; i < sources.size(); ++i) {
+    is_regular = is_regular && sources[i] - sources[i - 1] == stride;
+  }
+  if (is_regular) return {sources[0], stride, 0};
+  return {static_cast<int>(append(std::vector(sources.begin(), sources.end()))), 0,
+          COLUMN_IS_LISTED};
+}
+
+void CodeTable::set_output_locations(const std::vector<u32>& locations) {
+  for (std::size_t i = 0; i < locations.size(); ++i) {
+    if (locations[i] != i) {
+      header_.output_locations = append(locations);
+      return;
+    }
+  }
+}
+
+std::vector<u32> CodeTable::words() const {
+  std::vector<u32> all = words_;
+  std::memcpy(all.data(), &header_, sizeof(header_));
+  return all;
+}
+
+}  // namespace ldpc::gpu

@@ -1,0 +1,101 @@
+#include "gpu/kernel/design.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "gpu/kernel/source.hpp"
+#include "gpu/kernel/words.hpp"
+#include "ldpc/llr.hpp"
+
+namespace ldpc::gpu {
+namespace {
+
+static_assert(static_cast<int>(Rule::n_best) == RULE_N_BEST &&
+              static_cast<int>(Arithmetic::f32) == ARITHMETIC_F32 &&
+              static_cast<int>(Variant::tree) == VARIANT_TREE &&
+              static_cast<int>(LlrFormat::i8) == FORMAT_I8);
+
+std::size_t frames_of(const Request& request, const Shape& shape) {
+  return shape.packs * frames_per_word(request.limits, request.plan);
+}
+
+}  // namespace
+
+std::size_t circulant_count(const Plan& plan) {
+  return std::accumulate(plan.column_degrees.begin(), plan.column_degrees.end(), std::size_t{0});
+}
+
+// Measured in docs/check-node.md: the tree wins wherever its step is one instruction.
+Variant variant_for(const Request& request) {
+  if (request.variant != Variant::automatic) return request.variant;
+  return has_ptx(request.limits) ? Variant::tree : Variant::min_max;
+}
+
+std::size_t registers_for(const Shape& shape) {
+  constexpr std::size_t registers_per_lane = 512;
+  const std::size_t warps = divide_up(shape.threads, warp_threads) * shape.blocks_per_unit;
+  return std::min<std::size_t>(registers_per_lane / divide_up(warps, schedulers_per_unit) / 8 * 8,
+                               255);
+}
+
+std::size_t shared_words_for(const Limits& limits, const Shape& shape) {
+  // The driver keeps a kilobyte of each block's share, which comes in units of 128 bytes.
+  const std::size_t share = limits.shared_bytes_per_unit / shape.blocks_per_unit / 128 * 128;
+  const std::size_t bytes =
+      std::min(share - std::min<std::size_t>(share, 1024), limits.shared_bytes_per_block);
+  return std::max<std::size_t>(bytes / sizeof(u32), CONTROL_WORDS) - CONTROL_WORDS;
+}
+
+std::vector<std::size_t> candidate_packs(const Request& request) {
+  if (request.choices.packs > 0) return {request.choices.packs};
+  std::vector<std::size_t> packs;
+  while (frames_of(request, {.packs = packs.size() + 1}) <= MAX_FRAMES_PER_BLOCK) {
+    packs.push_back(packs.size() + 1);
+  }
+  return packs;
+}
+
+double overlapped(std::initializer_list<double> times) {
+  double sum = 0;
+  for (const double time : times) sum += time * time * time * time;
+  return std::sqrt(std::sqrt(sum));
+}
+
+double batch_time(const Request& request, const Shape& shape, double iteration_time) {
+  const std::size_t frames = frames_of(request, shape);
+  const std::size_t wave = frames * shape.blocks_per_unit * request.limits.units;
+  const double waves =
+      request.batch == 0
+          ? 1 / static_cast<double>(wave)
+          : std::max(static_cast<double>(request.batch) / static_cast<double>(wave), 1.0);
+  // With early stop a block runs until its slowest frame is done.
+  const double waiting = request.plan.early_stop ? 1 + 0.1 * std::log2(frames) : 1;
+  return waves * iteration_time * waiting;
+}
+
+bool is_underfilled(const Request& request, const Shape& shape) {
+  const std::size_t blocks = divide_up(request.batch, frames_of(request, shape));
+  return request.batch > 0 && divide_up(blocks, request.limits.units) < shape.blocks_per_unit;
+}
+
+void finish_design(const Request& request, std::string_view file, const std::string& definitions,
+                   Design& design) {
+  const Plan& plan = request.plan;
+  design.variant = variant_for(request);
+  design.frames_per_block = frames_of(request, design.shape);
+  design.source = assemble(
+      file, define("HAS_PTX", has_ptx(request.limits)) +
+                define("FRAMES_PER_WORD", frames_per_word(request.limits, plan)) +
+                define("ARITHMETIC", static_cast<std::size_t>(plan.arithmetic)) +
+                define("RULE", static_cast<std::size_t>(plan.rule)) +
+                define("VARIANT", static_cast<std::size_t>(design.variant)) +
+                define("BEST", plan.rule == Rule::n_best ? plan.best : 0) +
+                define("REPLACE_LARGEST", request.choices.replaces_largest) +
+                define("SOFT_OUTPUT", plan.output == Output::llr) +
+                define("PACKS", design.shape.packs) + define("THREADS", design.shape.threads) +
+                define("BLOCKS_PER_UNIT", design.shape.blocks_per_unit) + definitions);
+  design.source.register_limit = static_cast<int>(registers_for(design.shape));
+}
+
+}  // namespace ldpc::gpu

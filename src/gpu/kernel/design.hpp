@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "gpu/kernel/abi.hpp"
+#include "gpu/runtime/device.hpp"
+#include "plan/plan.hpp"
+
+// What the two decoding kernels have in common on the host.
+namespace ldpc::gpu {
+
+enum class KernelKind { automatic, unrolled, table, table_with_global_messages };
+
+/// Choices that the library makes itself, and tests and benchmarks force. None changes the bits.
+struct Choices {
+  KernelKind kind = KernelKind::automatic;
+  /// `n_best` keeps an unordered list.
+  bool replaces_largest = false;
+  /// Spares a decoder without early stop the compile of its kernel with a status.
+  bool never_wants_status = false;
+  /// Words that a block decodes side by side, or 0.
+  std::size_t packs = 0;
+  /// The unrolled decoder inlines one layer in this many and calls the others, or 0.
+  std::size_t inline_period = 0;
+};
+
+struct Request {
+  const Limits& limits;
+  const Plan& plan;
+  Variant variant = Variant::automatic;
+  /// Frames expected in a launch, or 0 for many.
+  std::size_t batch = 0;
+  Choices choices = {};
+};
+
+struct Shape {
+  std::size_t packs = 1;
+  std::size_t threads = 1;
+  std::size_t blocks_per_unit = 1;
+};
+
+/// A decoding kernel, ready to compile.
+struct Design {
+  std::string name;
+  Variant variant = Variant::tree;
+  Source source = {};
+  std::vector<u32> table = {};
+  Shape shape = {};
+  std::size_t frames_per_block = 1;
+  std::size_t shared_bytes = 0;
+  std::size_t scratch_words = 0;
+};
+
+inline constexpr std::size_t warp_threads = 32;
+inline constexpr std::size_t schedulers_per_unit = 4;
+inline constexpr std::size_t most_warps_per_unit = 48;
+inline constexpr std::size_t most_blocks_per_unit = 16;
+/// What was seen to stay in an H100's L2 cache, for each unit: about half of its size.
+inline constexpr std::size_t cached_words_per_unit = 50000;
+
+/// Circulants in the code.
+std::size_t circulant_count(const Plan& plan);
+
+/// The variant that was asked for, or the device's best.
+Variant variant_for(const Request& request);
+
+/// What each thread and each block can have, if `blocks_per_unit` blocks are to be resident.
+std::size_t registers_for(const Shape& shape);
+std::size_t shared_words_for(const Limits& limits, const Shape& shape);
+
+/// The values of `Shape::packs` to try.
+std::vector<std::size_t> candidate_packs(const Request& request);
+
+/// The time of work that must pass several limits, which overlap but never perfectly.
+double overlapped(std::initializer_list<double> times);
+
+/// The time of a batch, given that of one iteration of a unit's resident blocks.
+double batch_time(const Request& request, const Shape& shape, double iteration_time);
+
+/// Whether a batch would leave a unit with fewer blocks than the shape is made for.
+bool is_underfilled(const Request& request, const Shape& shape);
+
+/// Fills in the variant, the frames of a block and the program.
+void finish_design(const Request& request, std::string_view file, const std::string& definitions,
+                   Design& design);
+
+}  // namespace ldpc::gpu

@@ -1,0 +1,43 @@
+#include "gpu/kernel/words.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+namespace ldpc::gpu {
+
+bool has_ptx(const Limits& limits) { return limits.nvidia_architecture >= 86; }
+
+std::size_t frames_per_word(const Limits& limits, const Plan& plan) {
+  return has_ptx(limits) && plan.arithmetic != Arithmetic::f32 ? 2 : 1;
+}
+
+bool scales_bytes(const Plan& plan) {
+  return plan.arithmetic != Arithmetic::f32 && plan.numbers.llr_step == 0;
+}
+
+bool reads_caller_frames(const Plan& plan) {
+  return plan.is_second_try && plan.rule != Rule::sum_product;
+}
+
+Constants constants_of(const Limits& limits, const Plan& plan) {
+  const Numbers& numbers = plan.numbers;
+  const bool halves = frames_per_word(limits, plan) == 2;
+  const auto word = [&](float value) {
+    return halves ? static_cast<u32>(value) * 0x10001U : std::bit_cast<u32>(value);
+  };
+  // A whole number of 256ths is exact as a half, whose exponent has a bias smaller by 112.
+  const u32 scale = std::bit_cast<u32>(numbers.scale);
+  return {.scale = halves ? ((scale >> 13) - (112 << 10)) * 0x10001U : scale,
+          .offset = word(numbers.offset),
+          .cap = word(numbers.cap),
+          .correction = word(numbers.correction),
+          .input_limit = word(numbers.input_limit),
+          .leaf_limit = word(numbers.leaf_limit)};
+}
+
+std::string define(std::string_view name, std::size_t value) {
+  return fmt::format("#define {} {}\n", name, value);
+}
+
+}  // namespace ldpc::gpu

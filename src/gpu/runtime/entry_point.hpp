@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "gpu/runtime/library.hpp"
+#include "ldpc/error.hpp"
+
+namespace ldpc::gpu {
+
+/// A function of a driver that returns 0, or a status that `describe` puts into words.
+template <std::string (*describe)(int), typename... Parameters>
+class EntryPoint {
+ public:
+  EntryPoint(const Library& library, const char* name) : function_(library[name]), name_(name) {}
+
+  void operator()(Parameters... arguments) const {
+    const int status = function_(arguments...);
+    if (status != 0) throw BackendError(std::string(name_) + " failed: " + describe(status));
+  }
+
+  int unchecked(Parameters... arguments) const { return function_(arguments...); }
+
+ private:
+  int (*function_)(Parameters...);
+  const char* name_;
+};
+
+}  // namespace ldpc::gpu

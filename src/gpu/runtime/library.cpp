@@ -1,0 +1,28 @@
+#include "gpu/runtime/library.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include "ldpc/error.hpp"
+
+namespace ldpc::gpu {
+
+Library::Library(const std::string& what, const std::vector<std::string>& names) {
+  std::string first_error;
+  for (const std::string& name : names) {
+    handle_ = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+    name_ = name;
+    if (handle_ != nullptr) return;
+    if (first_error.empty()) first_error = dlerror();
+  }
+  throw BackendError(fmt::format("{} is not installed ({})", what, first_error));
+}
+
+Library::Symbol Library::operator[](const char* name) const {
+  void* const address = dlsym(handle_, name);
+  if (address == nullptr)
+    throw BackendError(fmt::format("{} is too old: it lacks {}", name_, name));
+  return {address};
+}
+
+}  // namespace ldpc::gpu

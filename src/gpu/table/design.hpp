@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "gpu/kernel/design.hpp"
+#include "gpu/table/phases.hpp"
+
+// The host's side of kernels/table/decoder.h.
+namespace ldpc::gpu {
+
+/// Rows of a higher degree would need more private memory than a thread gets.
+inline constexpr std::size_t largest_row_degree = 4096;
+
+/// What a table must know of the kernel that reads it.
+struct TableShape : Shape {
+  bool shared_posteriors = true;
+  bool shared_messages = true;
+  bool mixes_codes = false;
+};
+
+Design design_table_decoder(const Request& request);
+
+/// One kernel for the plans and for smaller ones, whose tables come from `table_for`.
+std::pair<Design, TableShape> design_mixed_decoder(const Request& request,
+                                                   std::span<const Plan> plans);
+
+std::vector<u32> table_for(const Limits& limits, const Plan& plan, const Phases& phases,
+                           const TableShape& shape);
+
+}  // namespace ldpc::gpu

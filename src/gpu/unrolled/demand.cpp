@@ -1,0 +1,79 @@
+#include "gpu/unrolled/demand.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "gpu/kernel/words.hpp"
+
+namespace ldpc::gpu {
+namespace {
+
+template <typename Key>
+std::vector<std::pair<Key, std::size_t>> commonest_first(const std::map<Key, std::size_t>& counts) {
+  std::vector<std::pair<Key, std::size_t>> ranked(counts.begin(), counts.end());
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  return ranked;
+}
+
+std::size_t logic_per_edge(const Request& request) {
+  const Plan& plan = request.plan;
+  if (plan.rule == Rule::sum_product) return 30;
+  if (plan.rule == Rule::n_best) return 8 + 4 * static_cast<std::size_t>(plan.best);
+  return (has_ptx(request.limits) ? 3 : 6) + (plan.numbers.offset > 0 ? 1 : 0);
+}
+
+std::size_t registers_to_update(const Plan& plan, const ThreadMap& map, const MappedLayer& layer) {
+  // An edge has a value, an address and a message, whose packed word is free meanwhile.
+  std::size_t registers = layer.degree * 23 / 10;
+  for (std::size_t edge = layer.first; edge < layer.end(); ++edge) {
+    if (map.edges[edge].copy > 0) ++registers;
+  }
+  if (plan.rule == Rule::n_best) registers += 3 * std::min<std::size_t>(plan.best, layer.degree);
+  return registers;
+}
+
+std::vector<EdgeRun> compressible_layers(const ThreadMap& map) {
+  std::vector<EdgeRun> runs;
+  for (const MappedLayer& layer : map.layers) {
+    const EdgeRun run{layer.first, layer.degree - (map.edges[layer.end() - 1].is_leaf ? 1 : 0)};
+    // The gap's message of 0 would be a third magnitude.
+    if (layer.gap < 0 && 2 * run.compressed_words() < run.count) runs.push_back(run);
+  }
+  std::stable_sort(runs.begin(), runs.end(), [](const EdgeRun& a, const EdgeRun& b) {
+    return a.compressed_words() * b.count < b.compressed_words() * a.count;
+  });
+  return runs;
+}
+
+}  // namespace
+
+Demand::Demand(const Request& request, const ThreadMap& map, const Routes& routes,
+               bool knows_status)
+    : spare_stripes(routes.spare_stripes()),
+      shifts(routes.rank_shifts()),
+      can_pack(request.plan.arithmetic != Arithmetic::f32),
+      barriers(map.barriers) {
+  const Plan& plan = request.plan;
+  std::map<std::size_t, std::size_t> accesses;
+  for (const u32 position : plan.outputs) accesses.try_emplace(position / map.z, 1);
+  for (std::size_t index = 0; index < map.edges.size(); ++index) {
+    const MappedEdge& edge = map.edges[index];
+    (edge.is_leaf ? leaf_edges : message_edges).push_back(index);
+    if (edge.is_leaf && knows_status) accesses[edge.column] = 1;
+    if (edge.is_leaf || edge.forwarded_from) continue;
+    accesses[edge.column] += edge.copy > 0 ? 3 : 2;
+  }
+  columns = commonest_first(accesses);
+
+  for (const MappedLayer& layer : map.layers) {
+    working_registers.push_back(registers_to_update(plan, map, layer));
+    largest_degree = std::max(largest_degree, layer.degree);
+    logic_instructions += logic_per_edge(request) * (layer.degree - 1);
+  }
+  if (plan.rule == Rule::min_sum && frames_per_word(request.limits, plan) == 2) {
+    compressible = compressible_layers(map);
+  }
+}
+
+}  // namespace ldpc::gpu

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "plan/gain.hpp"
+
+// kernels/nr/soft_bits.h, compiled for the host.
+namespace ldpc::nr::kernel {
+
+using gain::GainRule;
+using host_dialect::u32;
+
+#define INLINE LDPC_KERNEL_INLINE
+#include "../../../kernels/nr/soft_bits.h"
+#undef INLINE
+
+}  // namespace ldpc::nr::kernel

@@ -1,0 +1,59 @@
+#include "link/nr/soft_pool.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ldpc::nr {
+
+SoftPool::SoftPool(std::shared_ptr<gpu::Device> device)
+    : device_(std::move(device)), queue_(device_->make_queue()) {}
+
+void SoftPool::take(std::vector<Cell>& cells, std::size_t count) {
+  const std::lock_guard lock(mutex_);
+  while (cells.size() < count) {
+    if (free_.empty()) add_page();
+    cells.push_back(free_.back());
+    free_.pop_back();
+  }
+}
+
+void SoftPool::give_back(const std::vector<Cell>& cells) {
+  const std::lock_guard lock(mutex_);
+  free_.insert(free_.end(), cells.rbegin(), cells.rend());
+}
+
+void SoftPool::upload(const Cell* cells, const float* from, std::size_t blocks, std::size_t floats,
+                      std::size_t stride) {
+  const std::lock_guard lock(mutex_);
+  for (std::size_t block = 0; block < blocks; ++block) {
+    queue_->upload(cells[block].page, from + block * stride, floats * sizeof(float),
+                   cells[block].offset * sizeof(float));
+  }
+  queue_->wait();
+}
+
+void SoftPool::download(float* to, const Cell* cells, std::size_t blocks, std::size_t floats,
+                        std::size_t stride) {
+  const std::lock_guard lock(mutex_);
+  for (std::size_t block = 0; block < blocks; ++block) {
+    queue_->download(to + block * stride, cells[block].page, floats * sizeof(float),
+                     cells[block].offset * sizeof(float));
+  }
+  queue_->wait();
+}
+
+void SoftPool::add_page() {
+  // The first page holds a busy slot, in 26 MB; none is over 830 MB.
+  constexpr std::size_t cell_bytes = cell_floats * sizeof(float);
+  const std::size_t count = std::min(std::clamp<std::size_t>(cells_, 256, 8192),
+                                     device_->limits().largest_buffer / cell_bytes);
+  pages_.push_back(device_->allocate(count * cell_bytes));
+  cells_ += count;
+  // So that giving back, which destructors do, never allocates.
+  free_.reserve(cells_);
+  for (std::size_t cell = count; cell-- > 0;) {
+    free_.push_back({pages_.back(), static_cast<std::uint32_t>(cell * cell_floats)});
+  }
+}
+
+}  // namespace ldpc::nr
