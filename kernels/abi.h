@@ -76,12 +76,14 @@ typedef struct {
 
 #define FRAME_HAD_NAN 1u
 #define FRAME_IS_DOUBTFUL 2u
+// It repeats the frame before, to fill a group that has no more of that code.
+#define FRAME_STANDS_IN 4u
 
-// Where a frame comes from and goes to, as indices, and what the front end found.
+// Where a frame lies, which code it is of, and what its source found.
 typedef struct {
+  // Its place in the decoder's input, and in the batch and the results.
   u32 input;
-  u32 output;
-  u32 status;
+  u32 index;
   // The first word of the frame's CodeHeader.
   u32 table;
   // From the caller's units to steps; and back, with the caller's sign.
@@ -90,7 +92,7 @@ typedef struct {
   u32 flags;
 } FrameDescriptor;
 
-// The frames that a pass hands on to its retry. Their descriptors follow, in any order.
+// The frames that an attempt hands on to the next. Their descriptors follow, in any order.
 typedef struct {
   u32 count;
 } RetryList;

@@ -44,7 +44,8 @@ decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT l
        GLOBAL Word* scratch DYNAMIC_SHARED_PARAMETER(shared)) {
   DYNAMIC_SHARED(shared);
   await_turn();
-  if (listed) job.frames = listed->count;
+  // A list is in no order, so in a mix each of its frames has a group to itself.
+  if (listed) job.frames = listed->count * (MIXES_CODES ? GROUP_FRAMES : 1);
   if (READS_CALLER_FRAMES) descriptors = LISTED_FRAMES(listed);
   const u32 groups = (job.frames + GROUP_FRAMES - 1) / GROUP_FRAMES;
   Group group = {job,

@@ -45,7 +45,7 @@ INLINE FrameDescriptor descriptor_of(const Group* group, u32 frame) {
   if (frame >= group->job.frames) frame = group->job.frames - 1;
   if (group->descriptors) return group->descriptors[frame];
   frame += group->job.first_frame;
-  const FrameDescriptor descriptor = {frame, frame, frame, 0, 1.0f, 1.0f, 0};
+  const FrameDescriptor descriptor = {frame, frame, 0, 1.0f, 1.0f, 0};
   return descriptor;
 }
 

@@ -63,10 +63,11 @@ INLINE void write_bits(const Group* group, u32 count, GLOBAL u8* const* outputs)
   }
 }
 
-// A retry reads the caller's frame, which has the index of its output.
+// A retry reads the caller's frame.
 INLINE void list_for_retry(const Job* job, FrameDescriptor descriptor, GLOBAL RetryList* list) {
   if ((descriptor.flags & job->flags_to_retry) != job->flags_to_retry) return;
-  descriptor.input = descriptor.output;
+  if (MIXES_CODES && descriptor.flags & FRAME_STANDS_IN) return;
+  descriptor.input = descriptor.index;
   LISTED_FRAMES(list)[ATOMIC_ADD(&list->count, 1u)] = descriptor;
 }
 
@@ -82,11 +83,11 @@ INLINE void write_results(const Group* group, u32 finished, u32 failing, u32 ite
     const FrameDescriptor descriptor = own_descriptor(group, frame);
     const bool wanted = finished >> frame & 1;
     const bool failed = failing >> frame & 1;
-    outputs[frame] = wanted ? output + (u64)descriptor.output * group->job.output_stride : 0;
+    outputs[frame] = wanted ? output + (u64)descriptor.index * group->job.output_stride : 0;
     steps[frame] = descriptor.step;
     if (wanted && THREAD_INDEX < PACKS) {
       if (status) {
-        status[descriptor.status] = iterations | (failed ? 0 : STATUS_CONVERGED) |
+        status[descriptor.index] = iterations | (failed ? 0 : STATUS_CONVERGED) |
                                     (descriptor.flags & FRAME_HAD_NAN ? STATUS_HAD_NAN : 0);
       }
       if (KNOWS_STATUS && failed && next_list) list_for_retry(&group->job, descriptor, next_list);

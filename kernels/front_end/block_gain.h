@@ -73,7 +73,7 @@ INLINE FrameGain gain_of_histogram(SHARED Histogram* histogram, GainRule rule, u
 INLINE FrameDescriptor descriptor_for(u32 input, u32 index, FrameGain found, float sign,
                                       u32 flags) {
   flags |= found.is_doubtful ? FRAME_IS_DOUBTFUL : 0;
-  const FrameDescriptor descriptor = {input, index, index, 0, found.gain, found.step * sign, flags};
+  const FrameDescriptor descriptor = {input, index, 0, found.gain, found.step * sign, flags};
   return descriptor;
 }
 
@@ -90,4 +90,13 @@ INLINE i8 quantise(float value, float gain) {
 
 INLINE float scale_float(float value, float gain) {
   return carries_information(value) ? copysign(fmax(fabs(value) * gain, 0x1p-126f), value) : 0;
+}
+
+// Into the input of a decoder, which takes floats or steps.
+INLINE void store_scaled(float value, float gain, bool keeps_floats, GLOBAL u8* frame, u32 index) {
+  if (keeps_floats) {
+    ((GLOBAL float*)frame)[index] = scale_float(value, gain);
+  } else {
+    ((GLOBAL i8*)frame)[index] = quantise(value, gain);
+  }
 }

@@ -18,11 +18,7 @@ INLINE bool convert(CallerFrame frame, bool keeps_floats, float gain, GLOBAL u8*
     UNROLL for (u32 i = 0; i < batch; ++i) {
       const u32 index = first + i * THREAD_COUNT;
       if (index >= length) break;
-      if (keeps_floats) {
-        ((GLOBAL float*)staged)[index] = scale_float(values[i], gain);
-      } else {
-        ((GLOBAL i8*)staged)[index] = quantise(values[i], gain);
-      }
+      store_scaled(values[i], gain, keeps_floats, staged, index);
     }
   }
   return frame.had_nan;
@@ -65,7 +61,7 @@ KERNEL scale_frames(FrameFormat format, GainRule rule, u32 first_frame, u32 keep
   const u32 slot = BLOCK_INDEX;
   if (next_list && slot == 0 && THREAD_INDEX == 0) next_list->count = 0;
   if (listed && slot >= listed->count) return;
-  const u32 index = listed ? LISTED_FRAMES(listed)[slot].output : first_frame + slot;
+  const u32 index = listed ? LISTED_FRAMES(listed)[slot].index : first_frame + slot;
   CallerFrame frame = caller_frame(llrs, format, index);
 
   if (THREAD_INDEX == 0) had_nan[0] = 0;

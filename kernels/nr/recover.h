@@ -1,5 +1,5 @@
 // Undoes 5G rate matching, one code block a block: adds the LLRs to the soft bits of HARQ, and
-// scales the sums into the decoder's input. KEEPS_FLOATS says that the decoder takes floats.
+// scales the sums into the decoder's input.
 #pragma once
 
 #include "front_end/block_gain.h"
@@ -27,10 +27,10 @@ INLINE bool is_filler(const RecoveryJob* job, u32 position) {
 
 // Each position gathers its own LLRs, in the order in which they were selected: so the sums need no
 // atomics, and round as the host's do.
-INLINE float sum_at(const RecoveryJob* job, Transmission* from, GLOBAL const float* page,
+INLINE float sum_at(const RecoveryJob* job, Transmission* from, GLOBAL const float* earlier,
                     u32 position) {
   if (is_filler(job, position)) return 0;
-  float sum = position < job->earlier_reach ? page[job->soft + position] : 0;
+  float sum = position < job->earlier_reach ? earlier[job->earlier + position] : 0;
   const u32 place =
       position < job->filler_start ? position : position - (job->filler_end - job->filler_start);
   if (place >= job->circle) return sum;
@@ -47,33 +47,42 @@ INLINE float with_filler(const RecoveryJob* job, u32 position, float sum) {
   return is_filler(job, position) ? bits_float(INFINITY_BITS) : sum;
 }
 
-KERNEL recover(GLOBAL const RecoveryJob* jobs, GLOBAL const u8* llrs, u32 format, float factor,
-               u32 page_number, GLOBAL float* page, GLOBAL u8* frames, GLOBAL u8* results) {
+// The earlier sums stay as they are, so each attempt adds the same again, and only the first keeps
+// the result.
+KERNEL recover(RecoveryLaunch launch, GLOBAL const RecoveryJob* jobs, GLOBAL const u8* llrs,
+               GLOBAL const float* earlier, GLOBAL float* kept, GLOBAL const RetryList* listed,
+               GLOBAL u8* staged, GLOBAL FrameDescriptor* descriptors, GLOBAL RetryList* next_list) {
   SHARED_ARRAY(Histogram, histogram, 1);
   SHARED_ARRAY(u32, had_nan, 1);
-  const RecoveryJob job = jobs[BLOCK_INDEX];
-  if (job.page != page_number) return;
-  Transmission from = {llrs, format, factor, false};
+  await_turn();
+  const u32 slot = BLOCK_INDEX;
+  if (next_list && slot == 0 && THREAD_INDEX == 0) next_list->count = 0;
+  if (listed && slot >= listed->count) return;
+  const u32 index = listed ? LISTED_FRAMES(listed)[slot].index : slot;
+  const RecoveryJob job = jobs[index];
+  if (job.launch != launch.number) return;
+  const CodeInAttempt code = jobs[index].code[launch.attempt];
+  Transmission from = {llrs, launch.format, launch.factor, false};
 
   if (THREAD_INDEX == 0) had_nan[0] = 0;
   FrameGain found;
-  FIND_GAIN(found, histogram, job.rule, job.positions, at,
-            with_filler(&job, at, sum_at(&job, &from, page, at)))
+  FIND_GAIN(found, histogram, code.rule, job.positions, at,
+            with_filler(&job, at, sum_at(&job, &from, earlier, at)))
 
+  staged += (u64)slot * launch.stride * (launch.keeps_floats ? 4 : 1);
   for (u32 position = THREAD_INDEX; position < job.positions; position += THREAD_COUNT) {
-    const float sum = sum_at(&job, &from, page, position);
-    if (job.keeps_sums && position < job.reach) page[job.soft + position] = sum;
-    const float value = with_filler(&job, position, sum);
-    if (KEEPS_FLOATS) {
-      ((GLOBAL float*)frames)[job.output + position] = scale_float(value, found.gain);
-    } else {
-      ((GLOBAL i8*)frames)[job.output + position] = quantise(value, found.gain);
-    }
+    const float sum = sum_at(&job, &from, earlier, position);
+    if (!listed && position < job.kept_reach) kept[job.kept + position] = sum;
+    store_scaled(with_filler(&job, position, sum), found.gain, launch.keeps_floats, staged, position);
   }
   if (from.had_nan) ATOMIC_OR(had_nan, FRAME_HAD_NAN);
   BARRIER();
-  if (THREAD_INDEX != 0) return;
-  // A retry reads the sums of HARQ alone, and cannot tell of a NaN.
-  const u32 flags = job.coded_bits > 0 ? had_nan[0] : results[job.flags] & FRAME_HAD_NAN;
-  results[job.flags] = (u8)(flags | (found.is_doubtful ? FRAME_IS_DOUBTFUL : 0));
+
+  descriptors += listed ? slot * launch.group_size : job.first_descriptor;
+  FOR_EACH_SHARED(copy, listed ? launch.group_size : job.descriptors) {
+    FrameDescriptor descriptor =
+        descriptor_for(slot, index, found, 1, had_nan[0] | (copy > 0 ? FRAME_STANDS_IN : 0));
+    descriptor.table = code.table;
+    descriptors[copy] = descriptor;
+  }
 }

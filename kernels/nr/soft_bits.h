@@ -1,6 +1,15 @@
 // What the host and the device share of 5G rate recovery. Include gain.h first.
 #pragma once
 
+// The plan, its retry, and that one's second try.
+#define MOST_ATTEMPTS 3
+
+// What an attempt must know of a code.
+typedef struct {
+  u32 table;
+  GainRule rule;
+} CodeInAttempt;
+
 // One code block. Positions count in the encoder's output d.
 typedef struct {
   // The transmission: `coded_bits` LLRs from `input`, in `qm` interleaved runs.
@@ -12,19 +21,31 @@ typedef struct {
   u32 first_place;
   u32 filler_start;
   u32 filler_end;
-  // The launch that serves this job, and whether HARQ keeps the sums, from `soft` in that launch's
-  // page. The reaches say how many there are before and after.
-  u32 page;
-  u32 keeps_sums;
-  u32 soft;
+  // The launch that serves this job. HARQ has `earlier_reach` sums from `earlier` in that launch's
+  // first page, and gets `kept_reach` from `kept` in its second.
+  u32 launch;
+  u32 earlier;
   u32 earlier_reach;
-  u32 reach;
-  // The decoder's frame, and the byte of the results that gets a descriptor's flags.
-  u32 output;
+  u32 kept;
+  u32 kept_reach;
+  // The length of the decoder's frame, and its descriptors in the first attempt.
   u32 positions;
-  u32 flags;
-  GainRule rule;
+  u32 first_descriptor;
+  u32 descriptors;
+  CodeInAttempt code[MOST_ATTEMPTS];
 } RecoveryJob;
+
+typedef struct {
+  u32 number;
+  u32 attempt;
+  // Of the caller's LLRs, and what takes them to those that are positive for a 0.
+  u32 format;
+  float factor;
+  // Of the decoder's input.
+  u32 keeps_floats;
+  u32 stride;
+  u32 group_size;
+} RecoveryLaunch;
 
 #define INFINITY_BITS 0x7f800000u
 

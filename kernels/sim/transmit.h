@@ -65,12 +65,13 @@ INLINE void store_steps(SHARED const float* llrs, float gain, GLOBAL u8* steps) 
 KERNEL transmit(ChannelPoint point, u64 first_of_batch, u32 first_of_slice, GLOBAL const u8* labels,
                 GLOBAL const Candidate* candidates, GLOBAL const u32* positions, GLOBAL Llr* frames,
                 GainRule rule, u32 length, GLOBAL u8* staged,
-                GLOBAL FrameDescriptor* descriptors DYNAMIC_SHARED_PARAMETER(memory)) {
+                GLOBAL FrameDescriptor* descriptors, GLOBAL RetryList* next_list DYNAMIC_SHARED_PARAMETER(memory)) {
   const u32 index = first_of_slice + BLOCK_INDEX;
   frames += (u64)index * SENT;
 #if STAGES
   SHARED_ARRAY(Histogram, histogram, 1);
   DYNAMIC_SHARED(memory);
+  if (next_list && BLOCK_INDEX == 0 && THREAD_INDEX == 0) next_list->count = 0;
   SHARED float* llrs = (SHARED float*)memory;
   make_frame(point, first_of_batch + index, labels, candidates, positions, llrs);
   FrameGain found;

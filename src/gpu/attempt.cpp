@@ -1,88 +1,97 @@
 #include "gpu/attempt.hpp"
 
+#include <algorithm>
 #include <future>
 
 #include "gpu/kernel/words.hpp"
 #include "gpu/kernel_choice.hpp"
-#include "gpu/table/design.hpp"
 
 namespace ldpc::gpu {
+namespace {
 
-Pass::Pass(Device& device, const Plan& plan, const Execution& execution, const Choices& choices)
-    : plan_(plan), job_(job_for(device.limits(), plan)) {
-  info_.backend = device.backend();
-  // Few frames come to a second try, so it takes the kernel that compiles soonest.
-  compile_decoders(device,
-                   {device.limits(), plan, execution.variant, execution.batch,
-                    plan.is_second_try ? Choices{.kind = KernelKind::table} : choices},
-                   execution.total_frames);
-  if (reads_caller_frames(plan)) return;
-  front_end_.emplace(device, plan, execution.batch, wave());
-  info_.preferred_batch = front_end_->preferred_batch();
+/// With the plan's constants, and no frames yet.
+Job job_for(const Limits& limits, const Plan& plan) {
+  Job job = {};
+  job.constants = constants_of(limits, plan);
+  job.iterations = static_cast<u32>(plan.iterations);
+  job.early_stop = plan.early_stop ? 1 : 0;
+  job.is_second_try = plan.is_second_try ? 1 : 0;
+  job.flags_to_retry = plan.has_second_try() ? FRAME_IS_DOUBTFUL : 0;
+  job.output_stride = static_cast<u32>(plan.output_bytes());
+  return job;
 }
 
-void Pass::compile_decoders(Device& device, const Request& request, std::size_t total_frames) {
+const Plan& heaviest_of(std::span<const Plan> plans) {
+  return *std::ranges::max_element(plans, {}, [](const Plan& plan) { return plan.code.edges(); });
+}
+
+}  // namespace
+
+Attempt::Attempt(Device& device, std::size_t number, const Plan& plan, const Execution& execution,
+                 const Choices& choices)
+    : device_(device), number_(number), plan_(plan), job_(job_for(device.limits(), plan)) {
+  // Few frames come to a second try, so it takes the kernel that compiles soonest.
+  const Request request{device.limits(), plan_, execution.variant, execution.batch,
+                        plan.is_second_try ? Choices{.kind = KernelKind::table} : choices};
   const auto compile = [&](const Design& design) {
     return std::make_unique<DecodeKernel>(device, design, request.batch);
   };
-  KernelChoice choice = choose_kernel(device, request, total_frames);
-  std::future<std::unique_ptr<DecodeKernel>> second;
+  KernelChoice choice = choose_kernel(device, request, execution.total_frames);
+  std::future<std::unique_ptr<DecodeKernel>> lighter;
   if (choice.without_status) {
-    second = std::async(std::launch::async, compile, *choice.without_status);
+    lighter = std::async(std::launch::async, compile, *choice.without_status);
   }
-  decoder_ = compile(choice.design);
-  if (second.valid()) {
-    decoder_without_status_ = second.get();
-    if (!decoder_without_status_->fits()) decoder_without_status_.reset();
+  kernel_ = compile(choice.design);
+  if (lighter.valid()) {
+    kernel_without_status_ = lighter.get();
+    if (!kernel_without_status_->fits()) kernel_without_status_.reset();
   }
-  if (!decoder_->fits()) {
+  if (!kernel_->fits()) {
     choice.design = design_table_decoder(request);
-    decoder_ = compile(choice.design);
+    kernel_ = compile(choice.design);
   }
-  info_.kernel = choice.design.name;
-  info_.variant = choice.design.variant;
+  describe(choice.design);
 }
 
-FrontEnd::Work Pass::work_for(const DeviceBatch& batch, bool is_retry) const {
-  return is_retry || batch.stage ? FrontEnd::Work::stage : front_end_->work_for(batch.format);
+Attempt::Attempt(Device& device, std::size_t number, std::span<const Plan> largest, Variant variant)
+    : device_(device),
+      number_(number),
+      plan_(heaviest_of(largest)),
+      job_(job_for(device.limits(), plan_)) {
+  // A mixed batch gives each unit about one block, so the shape is the one with the least latency.
+  const auto [design, shape] = design_mixed_decoder({device.limits(), plan_, variant, 1}, largest);
+  shape_of_mix_ = shape;
+  kernel_ = std::make_unique<DecodeKernel>(device, design, 0);
+  describe(design);
 }
 
-std::size_t Pass::capacity(const DeviceBatch& batch, bool is_retry) const {
-  if (!front_end_) return SIZE_MAX;
-  const FrontEnd::Work work = work_for(batch, is_retry);
-  return work == FrontEnd::Work::none ? SIZE_MAX : front_end_->capacity(work);
+void Attempt::describe(const Design& design) {
+  info_ = {.backend = device_.backend(), .kernel = design.name, .variant = design.variant};
 }
 
-void Pass::enqueue(Queue& queue, const DeviceBatch& batch, const Slice& slice) {
+u32 Attempt::add_code(const Plan& plan) {
+  return kernel_->add_table(
+      table_for(device_.limits(), plan, phases_of(plan), shape_of_mix_.value()));
+}
+
+void Attempt::enqueue(Queue& queue, const Slice& slice, const DecoderInput& input,
+                      const Destination& destination) {
   Job job = job_;
-  job.frames = static_cast<u32>(slice.frames);
-  job.format = frame_format_of(plan_, batch.format);
-  DecodeArguments arguments{.llrs = batch.llrs,
-                            .listed = slice.listed,
-                            .output = batch.output,
-                            .status = batch.status,
-                            .next_list = slice.next_list};
-  const bool is_retry = slice.listed.handle != nullptr;
-  const bool lists = slice.next_list.handle != nullptr;
-  const FrontEnd::Work work = front_end_ ? work_for(batch, is_retry) : FrontEnd::Work::none;
-  const bool caller_stages = batch.stage && !is_retry;
-  if (work != FrontEnd::Work::none && !caller_stages) {
-    front_end_->enqueue(queue, work, batch.format, batch.llrs, slice);
-  } else if (lists) {
-    queue.clear(slice.next_list, sizeof(RetryList));
-  }
-  if (caller_stages) batch.stage(queue, slice, front_end_->staging());
-
-  if (work != FrontEnd::Work::none) arguments.descriptors = front_end_->staging().descriptors;
-  if (work == FrontEnd::Work::stage) {
-    arguments.llrs = front_end_->staging().frames;
-  } else {
-    job.first_frame = static_cast<u32>(slice.first);
-  }
-  job.scales_bytes = work == FrontEnd::Work::measure ? 1 : 0;
-  if (!front_end_) job.input_stride *= static_cast<u32>(bytes_per_llr(batch.format));
-  const bool skips_status = batch.status.handle == nullptr && !lists && decoder_without_status_;
-  (skips_status ? decoder_without_status_ : decoder_)->launch(queue, job, arguments);
+  job.format = input.format;
+  job.frames = static_cast<u32>(input.count);
+  job.first_frame = static_cast<u32>(input.first);
+  job.scales_bytes = input.needs_gain ? 1 : 0;
+  job.input_stride = static_cast<u32>(input.stride);
+  const bool needs_status =
+      destination.status.handle != nullptr || slice.next_list.handle != nullptr;
+  (needs_status || !kernel_without_status_ ? kernel_ : kernel_without_status_)
+      ->launch(queue, job,
+               {.llrs = input.frames,
+                .descriptors = input.descriptors,
+                .listed = slice.listed,
+                .output = destination.output,
+                .status = destination.status,
+                .next_list = slice.next_list});
 }
 
 }  // namespace ldpc::gpu

@@ -1,38 +1,51 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <span>
 
 #include "gpu/decode_kernel.hpp"
-#include "gpu/front_end.hpp"
-#include "gpu/pipeline.hpp"
+#include "gpu/frame_source.hpp"
+#include "gpu/table/design.hpp"
+#include "plan/engine.hpp"
 
 namespace ldpc::gpu {
 
-/// One plan on the device: its front end and its decoder. A retry is a further pass.
-class Pass {
+/// One try at some frames. Its kernel decodes them, checks the syndromes, delivers the results and
+/// lists the failures. Attempt 0 follows a plan, attempt 1 that plan's retry, and so on.
+class Attempt {
  public:
-  /// The plan must outlive it.
-  Pass(Device& device, const Plan& plan, const Execution& execution, const Choices& choices);
+  Attempt(Device& device, std::size_t number, const Plan& plan, const Execution& execution,
+          const Choices& choices);
+  /// For a mix of codes, none with other row degrees or a larger size than the `largest`.
+  Attempt(Device& device, std::size_t number, std::span<const Plan> largest, Variant variant);
 
+  [[nodiscard]] std::size_t number() const { return number_; }
+  /// Of a mix, that of its heaviest code.
+  [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const EngineInfo& info() const { return info_; }
-  [[nodiscard]] std::size_t wave() const { return decoder_->wave(); }
-  /// The most frames of a slice, as the first pass or as a retry.
-  [[nodiscard]] std::size_t capacity(const DeviceBatch& batch, bool is_retry) const;
+  [[nodiscard]] std::size_t wave() const { return kernel_->wave(); }
+  /// The frames that a block decodes together. In a mix they must be of one code.
+  [[nodiscard]] std::size_t group_size() const { return kernel_->frames_per_block(); }
 
-  void enqueue(Queue& queue, const DeviceBatch& batch, const Slice& slice);
+  /// Adds a code to the mix, with no compile. Returns its FrameDescriptor::table.
+  u32 add_code(const Plan& plan);
+
+  void enqueue(Queue& queue, const Slice& slice, const DecoderInput& input,
+               const Destination& destination);
 
  private:
-  void compile_decoders(Device& device, const Request& request, std::size_t total_frames);
-  [[nodiscard]] FrontEnd::Work work_for(const DeviceBatch& batch, bool is_retry) const;
+  void describe(const Design& design);
 
-  const Plan& plan_;
+  Device& device_;
+  std::size_t number_;
+  Plan plan_;
   Job job_;
   EngineInfo info_;
-  std::unique_ptr<DecodeKernel> decoder_;
+  std::unique_ptr<DecodeKernel> kernel_;
   /// A faster one for calls that want no status, or null.
-  std::unique_ptr<DecodeKernel> decoder_without_status_;
-  /// Absent if the decoder reads the caller's frames itself.
-  std::optional<FrontEnd> front_end_;
+  std::unique_ptr<DecodeKernel> kernel_without_status_;
+  std::optional<TableShape> shape_of_mix_;
 };
 
 }  // namespace ldpc::gpu

@@ -2,10 +2,16 @@
 
 #include <algorithm>
 
-#include "gpu/kernel/words.hpp"
 #include "gpu/runtime/upload.hpp"
+#include "ldpc/error.hpp"
 
 namespace ldpc::gpu {
+namespace {
+
+/// Room for a table of every 5G code: some 4,200 choices of graph, size and rows.
+constexpr std::size_t mixed_table_words = 8 << 20;
+
+}  // namespace
 
 DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t batch)
     : kernel_(device.compile(design.source, "decode")),
@@ -13,7 +19,9 @@ DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t bat
             .shared_bytes = design.shared_bytes,
             .awaits_its_turn = true},
       frames_per_block_(design.frames_per_block),
-      scratch_words_(design.scratch_words) {
+      scratch_words_(design.scratch_words),
+ uploads_(device.make_queue()),
+ table_words_(design.table.empty() ? mixed_table_words : design.table.size()) {
   const Limits& limits = device.limits();
   grid_.blocks = limits.units * std::clamp<std::size_t>(kernel_->resident_blocks(grid_), 1,
                                                         design.shape.blocks_per_unit);
@@ -28,31 +36,28 @@ DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t bat
     grid_.blocks = std::max<std::size_t>(std::min({grid_.blocks, useful, fitting}), 1);
     scratch_ = device.allocate(grid_.blocks * bytes);
   }
-  const std::unique_ptr<Queue> queue = device.make_queue();
-  table_ = uploaded(device, *queue, design.table);
-  counter_ = uploaded(device, *queue, std::vector<u32>{0});
+  counter_ = uploaded(device, *uploads_, std::vector<u32>{0});
+  tables_ = device.allocate(table_words_ * sizeof(u32));
+  if (!design.table.empty()) add_table(design.table);
+}
+
+u32 DecodeKernel::add_table(const std::vector<u32>& table) {
+  const std::size_t start = used_table_words_;
+  if (start + table.size() > table_words_) throw BackendError("too many codes for one decoder");
+  run_and_wait(*uploads_, [&] {
+    uploads_->upload(tables_, table.data(), table.size() * sizeof(u32), start * sizeof(u32));
+  });
+  used_table_words_ += table.size();
+  return static_cast<u32>(start);
 }
 
 void DecodeKernel::launch(Queue& queue, Job job, const DecodeArguments& arguments) {
   job.scratch_words = static_cast<u32>(scratch_words_);
   Grid grid = grid_;
   grid.blocks = std::min(grid.blocks, divide_up(job.frames, frames_per_block_));
-  const Pointer table = arguments.table.handle != nullptr ? arguments.table : table_;
   queue.launch(*kernel_, grid,
-               {job, table, arguments.llrs, arguments.descriptors, arguments.listed,
+               {job, tables_, arguments.llrs, arguments.descriptors, arguments.listed,
                 arguments.output, arguments.status, arguments.next_list, counter_, scratch_});
-}
-
-Job job_for(const Limits& limits, const Plan& plan) {
-  Job job = {};
-  job.constants = constants_of(limits, plan);
-  job.iterations = static_cast<u32>(plan.iterations);
-  job.early_stop = plan.early_stop ? 1 : 0;
-  job.is_second_try = plan.is_second_try ? 1 : 0;
-  job.flags_to_retry = plan.has_second_try() ? FRAME_IS_DOUBTFUL : 0;
-  job.input_stride = static_cast<u32>(plan.code.sent());
-  job.output_stride = static_cast<u32>(plan.output_bytes());
-  return job;
 }
 
 }  // namespace ldpc::gpu

@@ -8,8 +8,6 @@ namespace ldpc::gpu {
 
 /// The memory of one launch; see `decode` in kernels/decoder/decode.h.
 struct DecodeArguments {
-  /// For a design that mixes codes, and so has no table of its own.
-  Pointer table = {};
   Pointer llrs = {};
   Pointer descriptors = {};
   Pointer listed = {};
@@ -30,6 +28,8 @@ class DecodeKernel {
   [[nodiscard]] std::size_t wave() const { return grid_.blocks * frames_per_block_; }
   [[nodiscard]] std::size_t frames_per_block() const { return frames_per_block_; }
 
+  /// For a design that mixes codes: uploads one's table, and returns its first word.
+  u32 add_table(const std::vector<u32>& table);
   void launch(Queue& queue, Job job, const DecodeArguments& arguments);
 
  private:
@@ -37,10 +37,10 @@ class DecodeKernel {
   Grid grid_;
   std::size_t frames_per_block_;
   std::size_t scratch_words_;
-  Buffer table_, counter_, scratch_;
+  std::unique_ptr<Queue> uploads_;
+  Buffer tables_, counter_, scratch_;
+  std::size_t table_words_;
+  std::size_t used_table_words_ = 0;
 };
-
-/// A job with the plan's constants and strides, and no frames yet.
-Job job_for(const Limits& limits, const Plan& plan);
 
 }  // namespace ldpc::gpu

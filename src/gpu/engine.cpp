@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "gpu/pipeline.hpp"
-#include "ldpc/error.hpp"
+#include "gpu/front_end.hpp"
+#include "gpu/runtime/waiting.hpp"
 
 namespace ldpc::gpu {
 namespace {
@@ -15,7 +15,8 @@ class GpuEngine final : public Engine {
   GpuEngine(const std::shared_ptr<Device>& device, const Plan& plan, const Execution& execution,
             const Choices& choices)
       : device_(device),
-        decoder_(device, plan, execution, choices),
+        pipeline_(device, plan, execution, choices),
+ front_end_(*device, pipeline_, execution.batch),
         sent_(plan.code.sent()),
         output_bytes_(plan.output_bytes()),
         chunk_(chunk_frames(execution)) {
@@ -28,7 +29,10 @@ class GpuEngine final : public Engine {
 
   ~GpuEngine() override { settle(); }
 
-  [[nodiscard]] EngineInfo info() const override { return decoder_.info(); }
+  [[nodiscard]] EngineInfo info() const override {
+ EngineInfo info = pipeline_.first_attempt().info();
+ info.preferred_batch = front_end_.preferred_batch();
+ return info; }
 
   void decode(const Batch& batch) override {
     device_->wait_for_streams();
@@ -47,14 +51,11 @@ class GpuEngine final : public Engine {
   }
 
   void decode_device(const Batch& batch, void* stream) override {
-    const DeviceBatch on_device{batch.format,
-                                {const_cast<void*>(batch.llrs)},
-                                batch.frames,
-                                {batch.output},
-                                {batch.status}};
     if (batch.frames == 0) return;
     device_->on_stream(stream, {batch.llrs, batch.output, batch.status},
-                       [&](Queue& queue) { decoder_.enqueue(queue, on_device); });
+                       [&](Queue& queue) {
+ pipeline_.enqueue(queue, front_end_.reading({const_cast<void*>(batch.llrs)}, batch.format), batch.frames, {{batch.output}, {batch.status}});
+ });
   }
 
   std::shared_ptr<void> allocate_host(std::size_t bytes) override {
@@ -70,7 +71,7 @@ class GpuEngine final : public Engine {
   /// Whole waves, and enough of them that a copy runs near full speed.
   [[nodiscard]] std::size_t chunk_frames(const Execution& execution) const {
     constexpr std::size_t fewest_llrs = 4 << 20;
-    const std::size_t wave = decoder_.wave();
+    const std::size_t wave = pipeline_.first_attempt().wave();
     const std::size_t waves = device_->limits().is_gpu ? divide_up(fewest_llrs, wave * sent_) : 4;
     const std::size_t fitting = std::min<std::size_t>(device_->limits().largest_buffer, 1 << 28) /
                                 std::max(sent_ * sizeof(float), output_bytes_);
@@ -91,8 +92,7 @@ class GpuEngine final : public Engine {
                        static_cast<const std::byte*>(batch.llrs) + chunk * chunk_ * frame_bytes,
                        frames * frame_bytes);
     if (chunk > 0) lane.queue->follow(*lanes_[(chunk - 1) % 2].queue);
-    decoder_.enqueue(*lane.queue, {batch.format, lane.llrs, frames, lane.output,
-                                   batch.status != nullptr ? lane.status : Pointer{}});
+    pipeline_.enqueue(*lane.queue, front_end_.reading(lane.llrs, batch.format), frames, {lane.output, batch.status != nullptr ? lane.status : Pointer{}});
   }
 
   void download(const Batch& batch, std::size_t chunk) {
@@ -106,20 +106,13 @@ class GpuEngine final : public Engine {
 
   /// Nothing may go on using memory that is about to be freed, by the caller or by this engine.
   void settle() noexcept {
-    const auto ignoring_errors = [](const auto& wait) {
-      try {
-        wait();
-      } catch (const Error&) {
-        // A device that has failed runs nothing further.
-        return;
-      }
-    };
-    for (Lane& lane : lanes_) ignoring_errors([&] { lane.queue->wait(); });
-    ignoring_errors([&] { device_->wait_for_streams(); });
+    for (Lane& lane : lanes_) wait_quietly([&] { lane.queue->wait(); });
+    wait_quietly([&] { device_->wait_for_streams(); });
   }
 
   std::shared_ptr<Device> device_;
-  DeviceDecoder decoder_;
+  Pipeline pipeline_;
+  FrontEnd front_end_;
   std::size_t sent_;
   std::size_t output_bytes_;
   std::size_t chunk_;

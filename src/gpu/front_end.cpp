@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "gpu/kernel/design.hpp"
 #include "gpu/kernel/source.hpp"
 #include "gpu/kernel/words.hpp"
+#include "plan/gain.hpp"
 
 namespace ldpc::gpu {
+namespace {
 
 FrameFormat frame_format_of(const Plan& plan, LlrFormat format) {
   return {.type = static_cast<u32>(format),
@@ -16,66 +17,118 @@ FrameFormat frame_format_of(const Plan& plan, LlrFormat format) {
           .sign = plan.positive_is_one ? -1.0F : 1.0F};
 }
 
-FrontEnd::FrontEnd(Device& device, const Plan& plan, std::size_t batch, std::size_t wave)
-    : plan_(plan),
-      units_(device.limits().units),
+std::size_t staged_frame_bytes(const Pipeline& pipeline) {
+  const bool keeps_floats = std::ranges::any_of(pipeline.attempts(), [](const auto& attempt) {
+    return attempt->plan().arithmetic == Arithmetic::f32 && !reads_caller_frames(attempt->plan());
+  });
+  return pipeline.first_attempt().plan().code.sent() * (keeps_floats ? sizeof(float) : 1);
+}
+
+}  // namespace
+
+FrontEnd::FrontEnd(Device& device, const Pipeline& pipeline, std::size_t batch)
+    : limits_(device.limits()),
       stage_(device.compile(assemble("front_end/scale_frames.h"), "scale_frames")) {
-  if (work_for(LlrFormat::i8) == Work::measure) {
+  if (work_for(pipeline.first_attempt(), LlrFormat::i8) == Work::measure) {
     measure_ = device.compile(assemble("front_end/measure_bytes.h"), "measure_bytes");
   }
   // Blocks that end at different times idle at the end of a launch, so one should hold many waves.
-  const std::size_t frame_bytes = plan.code.sent() * (plan.arithmetic == Arithmetic::f32 ? 4 : 1);
+  const std::size_t wave = pipeline.first_attempt().wave();
+  const std::size_t frame_bytes = staged_frame_bytes(pipeline);
   const std::size_t fitting = std::max<std::size_t>(
-      std::min<std::size_t>(device.limits().largest_buffer, 1 << 28) / frame_bytes, 1);
+      std::min<std::size_t>(limits_.largest_buffer, 1 << 28) / frame_bytes, 1);
   preferred_batch_ = std::min(8 * wave, fitting);
-  const std::size_t wanted = batch == 0 ? preferred_batch_ : std::max<std::size_t>(batch, 64);
-  staged_capacity_ = std::min(wanted, fitting);
+  staged_capacity_ =
+      batch == 0 ? preferred_batch_ : std::min(std::max<std::size_t>(batch, 64), fitting);
   if (staged_capacity_ == fitting && fitting > wave) staged_capacity_ -= fitting % wave;
-  constexpr std::size_t many_descriptors = 1 << 18;
-  descriptor_capacity_ =
-      std::max(staged_capacity_, std::min(batch == 0 ? 64 * wave : wanted, many_descriptors));
+  descriptor_capacity_ = std::max(staged_capacity_, pipeline.slice_frames());
   staged_ = device.allocate(staged_capacity_ * frame_bytes);
   descriptors_ = device.allocate(descriptor_capacity_ * sizeof(FrameDescriptor));
 }
 
-FrontEnd::Work FrontEnd::work_for(LlrFormat format) const {
-  if (format != LlrFormat::i8 || plan_.arithmetic == Arithmetic::f32 ||
-      plan_.frame().repeated > 0) {
-    return Work::stage;
-  }
-  if (scales_bytes(plan_)) return Work::measure;
-  return plan_.positive_is_one ? Work::stage : Work::none;
+FrontEnd& FrontEnd::reading(Pointer llrs, LlrFormat format) {
+  llrs_ = llrs;
+  format_ = format;
+  return *this;
 }
 
-void FrontEnd::enqueue(Queue& queue, Work work, LlrFormat format, Pointer llrs,
-                       const Slice& slice) {
-  const FrameFormat given = frame_format_of(plan_, format);
-  const gain::GainRule rule = gain::rule_of(plan_, format);
-  const auto first = static_cast<u32>(slice.first);
-  // Each thread should have many values to read, unless the frames are too few to fill the device.
-  const std::size_t values =
-      work == Work::measure ? gain::sample_count(given.length) : given.length;
-  const std::size_t per_thread = slice.frames <= units_ ? 1 : work == Work::measure ? 4 : 32;
-  const std::size_t most_threads = slice.frames <= units_ ? 1024 : 256;
-  Kernel& kernel = work == Work::measure ? *measure_ : *stage_;
-  Grid grid{.blocks = slice.frames,
-            .threads = std::min({warp_threads * divide_up(values, warp_threads * per_thread),
-                                 most_threads, kernel.max_threads()}),
-            .awaits_its_turn = true};
-  if (work == Work::stage) {
-    queue.launch(kernel, grid,
-                 {given, rule, first, u32{plan_.arithmetic == Arithmetic::f32}, llrs, slice.listed,
-                  staged_, descriptors_, slice.next_list});
-    return;
+FrontEnd::Work FrontEnd::work_for(const Attempt& attempt, LlrFormat format) {
+  const Plan& plan = attempt.plan();
+  if (reads_caller_frames(plan)) return Work::none;
+  if (attempt.number() > 0 || format != LlrFormat::i8 || plan.arithmetic == Arithmetic::f32 ||
+      plan.frame().repeated > 0) {
+    return Work::stage;
   }
+  if (scales_bytes(plan)) return Work::measure;
+  return plan.positive_is_one ? Work::stage : Work::none;
+}
+
+std::size_t FrontEnd::capacity(const Attempt& attempt) const {
+  const Work work = work_for(attempt, format_);
+  if (work == Work::none) return SIZE_MAX;
+  return work == Work::stage ? staged_capacity_ : descriptor_capacity_;
+}
+
+DecoderInput FrontEnd::staging(const Plan& plan, const Slice& slice) const {
+  return {.frames = staged_,
+          .stride = plan.code.sent(),
+          .descriptors = descriptors_,
+          .count = slice.frames};
+}
+
+DecoderInput FrontEnd::load(Queue& queue, const Attempt& attempt, const Slice& slice) {
+  const Plan& plan = attempt.plan();
+  const Work work = work_for(attempt, format_);
+  if (work == Work::stage) {
+    stage(queue, plan, slice);
+    return staging(plan, slice);
+  }
+  if (work == Work::measure) {
+    measure(queue, plan, slice);
+  } else if (slice.next_list.handle != nullptr) {
+    queue.clear(slice.next_list, sizeof(RetryList));
+  }
+  return {.frames = llrs_,
+          .stride = plan.code.sent() * bytes_per_llr(format_),
+          .descriptors = work == Work::measure ? descriptors_ : Pointer{},
+          .count = slice.frames,
+          .first = slice.first,
+          .format = frame_format_of(plan, format_),
+          .needs_gain = work == Work::measure};
+}
+
+// Each thread should have many values to read, unless the frames are too few to fill the device.
+Grid FrontEnd::grid_for(const Kernel& kernel, const Slice& slice, std::size_t values,
+                        std::size_t values_per_thread) const {
+  const bool are_few = slice.frames <= limits_.units;
+  const std::size_t warps = divide_up(values, warp_threads * (are_few ? 1 : values_per_thread));
+  const std::size_t most_threads = are_few ? 1024 : 256;
+  return {.blocks = slice.frames,
+          .threads = std::min({warp_threads * warps, most_threads, kernel.max_threads()}),
+          .awaits_its_turn = true};
+}
+
+void FrontEnd::stage(Queue& queue, const Plan& plan, const Slice& slice) {
+  const FrameFormat given = frame_format_of(plan, format_);
+  queue.launch(*stage_, grid_for(*stage_, slice, given.length, 32),
+               {given, gain::rule_of(plan, format_), static_cast<u32>(slice.first),
+                u32{plan.arithmetic == Arithmetic::f32}, llrs_, slice.listed, staged_, descriptors_,
+                slice.next_list});
+}
+
+void FrontEnd::measure(Queue& queue, const Plan& plan, const Slice& slice) {
+  const FrameFormat given = frame_format_of(plan, format_);
+  Grid grid = grid_for(*measure_, slice, gain::sample_count(given.length), 4);
   // As many frames in a block as leave the device full, in the eights that it loads together.
-  const std::size_t filling_blocks = units_ * most_warps_per_unit * warp_threads / grid.threads;
+  const std::size_t filling_blocks =
+      limits_.units * most_warps_per_unit * warp_threads / grid.threads;
   const std::size_t frames_per_block =
       std::clamp<std::size_t>(8 * (slice.frames / filling_blocks / 8), 1, MOST_MEASURED_FRAMES);
   grid.blocks = divide_up(slice.frames, frames_per_block);
-  queue.launch(kernel, grid,
-               {given, rule, first, static_cast<u32>(slice.frames),
-                static_cast<u32>(frames_per_block), llrs, descriptors_, slice.next_list});
+  queue.launch(*measure_, grid,
+               {given, gain::rule_of(plan, format_), static_cast<u32>(slice.first),
+                static_cast<u32>(slice.frames), static_cast<u32>(frames_per_block), llrs_,
+                descriptors_, slice.next_list});
 }
 
 }  // namespace ldpc::gpu

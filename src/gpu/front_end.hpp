@@ -2,66 +2,50 @@
 
 #include <memory>
 
-#include "gpu/kernel/abi.hpp"
-#include "gpu/runtime/device.hpp"
-#include "plan/gain.hpp"
+#include "gpu/pipeline.hpp"
 
 namespace ldpc::gpu {
 
-/// Some of a batch's frames.
-struct Slice {
-  std::size_t first = 0;
-  std::size_t frames = 0;
-  /// If given, a RetryList of those among them to take.
-  Pointer listed = {};
-  /// If given, a RetryList for those that go on to a retry.
-  Pointer next_list = {};
-};
-
-/// Where frames wait for the decoder, in the order of their slice.
-struct Staging {
-  /// 8-bit steps, or floats for the `f32` arithmetic.
-  Pointer frames = {};
-  Pointer descriptors = {};
-};
-
-FrameFormat frame_format_of(const Plan& plan, LlrFormat format);
-
-/// Runs kernels/front_end/scale_frames.h or measure_bytes.h on the caller's frames.
-class FrontEnd {
+/// The source of frames that lie on the device back to back, as a caller gave them.
+class FrontEnd final : public FrameSource {
  public:
-  /// What it does with the frames of a format.
+  /// `batch` is the frames expected in a call, or 0 for many.
+  FrontEnd(Device& device, const Pipeline& pipeline, std::size_t batch);
+
+  /// Names the frames of the batches that follow.
+  FrontEnd& reading(Pointer llrs, LlrFormat format);
+
+  [[nodiscard]] std::size_t capacity(const Attempt& attempt) const override;
+  DecoderInput load(Queue& queue, const Attempt& attempt, const Slice& slice) override;
+
+  [[nodiscard]] std::size_t preferred_batch() const { return preferred_batch_; }
+  /// Where scaled frames wait, in the order of their slice: as 8-bit steps, or as floats for `f32`.
+  [[nodiscard]] DecoderInput staging(const Plan& plan, const Slice& slice) const;
+
+ private:
   enum class Work {
-    /// They are bytes, and already in steps.
+    /// The frames are bytes and already in steps, or the decoder converts them as it loads them.
     none,
-    /// They are bytes, which the decoder scales as it loads them.
+    /// They are bytes, and the decoder applies the gain that kernels/front_end/measure_bytes.h finds.
     measure,
+    /// kernels/front_end/scale_frames.h converts them.
     stage
   };
 
-  /// The plan must outlive it. Slices have up to `batch` frames, as far as memory allows; with 0,
-  /// up to some multiple of a decoder's `wave`.
-  FrontEnd(Device& device, const Plan& plan, std::size_t batch, std::size_t wave);
+  static Work work_for(const Attempt& attempt, LlrFormat format);
+  [[nodiscard]] Grid grid_for(const Kernel& kernel, const Slice& slice, std::size_t values,
+                              std::size_t values_per_thread) const;
+  void measure(Queue& queue, const Plan& plan, const Slice& slice);
+  void stage(Queue& queue, const Plan& plan, const Slice& slice);
 
-  [[nodiscard]] Work work_for(LlrFormat format) const;
-  /// The most frames of a slice.
-  [[nodiscard]] std::size_t capacity(Work work) const {
-    return work == Work::stage ? staged_capacity_ : descriptor_capacity_;
-  }
-  [[nodiscard]] std::size_t preferred_batch() const { return preferred_batch_; }
-  [[nodiscard]] Staging staging() const { return {staged_, descriptors_}; }
-
-  /// Also empties the slice's `next_list`.
-  void enqueue(Queue& queue, Work work, LlrFormat format, Pointer llrs, const Slice& slice);
-
- private:
-  const Plan& plan_;
-  std::size_t units_;
+  const Limits& limits_;
   std::unique_ptr<Kernel> stage_, measure_;
   std::size_t preferred_batch_ = 0;
   std::size_t staged_capacity_ = 0;
   std::size_t descriptor_capacity_ = 0;
   Buffer staged_, descriptors_;
+  Pointer llrs_;
+  LlrFormat format_ = LlrFormat::f32;
 };
 
 }  // namespace ldpc::gpu

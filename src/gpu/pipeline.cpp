@@ -4,72 +4,66 @@
 
 #include <algorithm>
 #include <future>
-#include <vector>
 
-#include "gpu/attempt.hpp"
 #include "ldpc/error.hpp"
 
 namespace ldpc::gpu {
-namespace {
 
-constexpr std::size_t most_frames = INT32_MAX;
-
-}  // namespace
-
-struct DeviceDecoder::Impl {
-  std::shared_ptr<Device> device;
-  Plan plan;
-  /// The plan's, and then its retries'.
-  std::vector<std::unique_ptr<Pass>> passes = {};
-  /// For each pass but the last, a RetryList of the frames that it hands on.
-  std::vector<Buffer> lists = {};
-  std::size_t list_capacity = most_frames;
-};
-
-DeviceDecoder::DeviceDecoder(std::shared_ptr<Device> device, const Plan& plan,
-                             const Execution& execution, const Choices& choices)
-    : impl_(std::make_unique<Impl>(Impl{std::move(device), plan})) {
-  // Some OpenCL implementations crash when two threads build at once.
-  const bool side_by_side = impl_->device->limits().nvidia_architecture > 0;
-  std::vector<std::future<std::unique_ptr<Pass>>> compiling;
-  for (const Plan* each = &impl_->plan; each != nullptr; each = each->retry.get()) {
-    const auto when =
-        side_by_side && !compiling.empty() ? std::launch::async : std::launch::deferred;
-    compiling.push_back(std::async(when, [&, each] {
-      return std::make_unique<Pass>(*impl_->device, *each, execution, choices);
-    }));
+template <typename MakeAttempt>
+void Pipeline::compile_attempts(const Plan& plan, const MakeAttempt& make_attempt) {
+  std::vector<std::future<std::unique_ptr<Attempt>>> compiling;
+  for (std::size_t number = 0; number < plan.attempts(); ++number) {
+    const bool aside = number > 0 && device_->limits().nvidia_architecture > 0;
+    compiling.push_back(
+        std::async(aside ? std::launch::async : std::launch::deferred, make_attempt, number));
   }
-  for (auto& pass : compiling) impl_->passes.push_back(pass.get());
-  if (!plan.retry) return;
+  for (auto& attempt : compiling) attempts_.push_back(attempt.get());
+}
+
+Pipeline::Pipeline(std::shared_ptr<Device> device, const Plan& plan, const Execution& execution,
+                   const Choices& choices)
+    : device_(std::move(device)) {
+  compile_attempts(plan, [&](std::size_t number) {
+    return std::make_unique<Attempt>(*device_, number, plan.of_attempt(number), execution, choices);
+  });
   constexpr std::size_t longest_list = 1 << 18;
-  impl_->list_capacity =
-      std::min(impl_->passes.front()->capacity({.format = LlrFormat::i8}, false), longest_list);
-  while (impl_->lists.size() + 1 < impl_->passes.size()) {
-    impl_->lists.push_back(impl_->device->allocate(sizeof(RetryList) +
-                                                   impl_->list_capacity * sizeof(FrameDescriptor)));
+  allocate_lists(std::min(execution.batch == 0 ? 64 * first_attempt().wave()
+                                               : std::max<std::size_t>(execution.batch, 64),
+                          longest_list));
+}
+
+Pipeline::Pipeline(std::shared_ptr<Device> device, std::span<const Plan> largest, Variant variant,
+                   std::size_t most_frames)
+    : device_(std::move(device)) {
+  compile_attempts(largest.front(), [&](std::size_t number) {
+    std::vector<Plan> plans;
+    for (const Plan& plan : largest) plans.push_back(plan.of_attempt(number));
+    return std::make_unique<Attempt>(*device_, number, plans, variant);
+  });
+  allocate_lists(most_frames);
+}
+
+void Pipeline::allocate_lists(std::size_t frames) {
+  slice_frames_ = frames;
+  while (lists_.size() + 1 < attempts_.size()) {
+    lists_.push_back(device_->allocate(sizeof(RetryList) + frames * sizeof(FrameDescriptor)));
   }
 }
 
-DeviceDecoder::~DeviceDecoder() = default;
-
-EngineInfo DeviceDecoder::info() const { return impl_->passes.front()->info(); }
-std::size_t DeviceDecoder::wave() const { return impl_->passes.front()->wave(); }
-
-void DeviceDecoder::enqueue(Queue& queue, const DeviceBatch& batch) {
-  if (batch.frames > most_frames) {
+void Pipeline::enqueue(Queue& queue, FrameSource& source, std::size_t frames,
+                       const Destination& destination) {
+  constexpr std::size_t most_frames = INT32_MAX;
+  if (frames > most_frames) {
     throw InputError(fmt::format("a call takes at most {} frames on a device", most_frames));
   }
-  const auto& passes = impl_->passes;
-  std::size_t step = impl_->list_capacity;
-  for (std::size_t turn = 0; turn < passes.size(); ++turn) {
-    step = std::min(step, passes[turn]->capacity(batch, turn > 0));
-  }
-  for (std::size_t first = 0; first < batch.frames; first += step) {
-    Slice slice{first, std::min(step, batch.frames - first)};
-    for (std::size_t turn = 0; turn < passes.size(); ++turn) {
+  std::size_t step = lists_.empty() ? most_frames : slice_frames_;
+  for (const auto& attempt : attempts_) step = std::min(step, source.capacity(*attempt));
+  for (std::size_t first = 0; first < frames; first += step) {
+    Slice slice{first, std::min(step, frames - first)};
+    for (const auto& attempt : attempts_) {
       slice.listed = slice.next_list;
-      slice.next_list = turn < impl_->lists.size() ? impl_->lists[turn] : Pointer{};
-      passes[turn]->enqueue(queue, batch, slice);
+      slice.next_list = attempt->number() < lists_.size() ? lists_[attempt->number()] : Pointer{};
+      attempt->enqueue(queue, slice, source.load(queue, *attempt, slice), destination);
     }
   }
 }

@@ -1,42 +1,45 @@
 #pragma once
 
-#include <functional>
 #include <memory>
+#include <span>
+#include <vector>
 
-#include "gpu/front_end.hpp"
-#include "gpu/kernel/design.hpp"
-#include "gpu/runtime/device.hpp"
-#include "plan/engine.hpp"
+#include "gpu/attempt.hpp"
+#include "gpu/frame_source.hpp"
 
 namespace ldpc::gpu {
 
-/// As Batch, in device memory.
-struct DeviceBatch {
-  LlrFormat format = LlrFormat::f32;
-  Pointer llrs = {};
-  std::size_t frames = 0;
-  Pointer output = {};
-  Pointer status = {};
-  /// If given, takes the place of the first pass's front end. Only retries then read `llrs`.
-  std::function<void(Queue&, const Slice&, const Staging&)> stage = nullptr;
-};
-
-/// Decodes frames that are on the device: the front end, then the best kernel for the plan. Calls
-/// share scratch memory, so they must not overlap on the device.
-class DeviceDecoder {
+/// Takes frames through load, scale, decode, check, and the list of failures, and those on the list
+/// through the same stages again, with no wait on the host. Decoders, streams, receivers and the
+/// simulator differ only in their FrameSource. Batches share scratch memory, so they must not
+/// overlap on the device.
+class Pipeline {
  public:
-  DeviceDecoder(std::shared_ptr<Device> device, const Plan& plan, const Execution& execution,
-                const Choices& choices = {});
-  ~DeviceDecoder();
+  Pipeline(std::shared_ptr<Device> device, const Plan& plan, const Execution& execution,
+           const Choices& choices = {});
+  /// For batches of up to `most_frames` that mix codes. It compiles once, for the row degrees and
+  /// the sizes of the `largest`. All plans have the same options, tuning aside.
+  Pipeline(std::shared_ptr<Device> device, std::span<const Plan> largest, Variant variant,
+           std::size_t most_frames);
 
-  [[nodiscard]] EngineInfo info() const;
-  /// The frames that are decoded at a time.
-  [[nodiscard]] std::size_t wave() const;
-  void enqueue(Queue& queue, const DeviceBatch& batch);
+  [[nodiscard]] std::span<const std::unique_ptr<Attempt>> attempts() const { return attempts_; }
+  [[nodiscard]] const Attempt& first_attempt() const { return *attempts_.front(); }
+  /// The frames of a slice that sources should make room for.
+  [[nodiscard]] std::size_t slice_frames() const { return slice_frames_; }
+
+  void enqueue(Queue& queue, FrameSource& source, std::size_t frames,
+               const Destination& destination);
 
  private:
-  struct Impl;
-  std::unique_ptr<Impl> impl_;
+  template <typename MakeAttempt>
+  void compile_attempts(const Plan& plan, const MakeAttempt& make_attempt);
+  void allocate_lists(std::size_t frames);
+
+  std::shared_ptr<Device> device_;
+  std::vector<std::unique_ptr<Attempt>> attempts_;
+  /// For each attempt but the last, a RetryList of the frames that it hands on.
+  std::vector<Buffer> lists_;
+  std::size_t slice_frames_ = 0;
 };
 
 }  // namespace ldpc::gpu

@@ -61,6 +61,11 @@ struct Plan {
   [[nodiscard]] const Graph& graph() const { return graph_of(code); }
   [[nodiscard]] const FrameLayout& frame() const { return frame_layout_of(code); }
   [[nodiscard]] bool has_second_try() const { return retry && retry->is_second_try; }
+  /// This plan and its retries.
+  [[nodiscard]] std::size_t attempts() const { return retry ? 1 + retry->attempts() : 1; }
+  [[nodiscard]] const Plan& of_attempt(std::size_t number) const {
+    return number == 0 ? *this : retry->of_attempt(number - 1);
+  }
   /// Whether a frame that has failed goes on to `retry`.
   [[nodiscard]] bool retries(bool is_doubtful) const {
     return retry && (is_doubtful || !retry->is_second_try);

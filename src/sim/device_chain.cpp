@@ -30,7 +30,7 @@ std::size_t device_capacity(const gpu::Limits& limits, const Plan& plan,
   return std::max<std::size_t>(std::min({wanted, fitting, countable, needed}), 1);
 }
 
-/// So that the decoder makes room to stage a whole run.
+/// So that the pipeline takes a whole run as one slice.
 Execution with_batch(Execution execution, std::size_t frames) {
   execution.batch = frames;
   return execution;
@@ -43,44 +43,39 @@ class DeviceChain final : public Chain {
       : capacity_(device_capacity(device->limits(), plan, execution)),
         message_bytes_(static_cast<std::uint32_t>(plan.output_bytes())),
         queue_(device->make_queue()),
-        transmitter_(*device, *queue_, transmitter, plan),
-        decoder_(device, plan, with_batch(execution, capacity_)),
+        pipeline_(device, plan, with_batch(execution, capacity_)),
+        transmitter_(*device, *queue_, pipeline_, transmitter, capacity_),
         count_(device->compile(gpu::assemble("sim/count.h"), "count_errors")),
         messages_(uploaded(*device, *queue_, transmitter.messages())),
-        llrs_(
-            device->allocate(capacity_ * plan.code.sent() * bytes_per_llr(transmitter_.format()))),
         decoded_(device->allocate(capacity_ * message_bytes_)),
         status_(device->allocate(capacity_ * sizeof(FrameStatus))),
         bit_errors_(device->allocate(capacity_ * sizeof(std::uint32_t))),
         totals_(device->allocate(sizeof(Totals))) {}
 
-  [[nodiscard]] EngineInfo info() const override { return decoder_.info(); }
+  [[nodiscard]] EngineInfo info() const override {
+ EngineInfo info = pipeline_.first_attempt().info();
+ info.preferred_batch = transmitter_.preferred_batch();
+ return info; }
   [[nodiscard]] std::size_t capacity() const override { return capacity_; }
 
   Counts run(const ChannelPoint& point, std::uint64_t first_frame, std::size_t frames) override {
     frames_ = frames;
-    gpu::DeviceBatch batch{transmitter_.format(), llrs_, frames, decoded_, status_};
-    if (transmitter_.stages()) {
-      batch.stage = [&](gpu::Queue& queue, const gpu::Slice& slice, const gpu::Staging& staging) {
-        transmitter_.enqueue(queue, point, first_frame, slice, llrs_, staging);
-      };
-    } else {
-      transmitter_.enqueue(*queue_, point, first_frame, {.frames = frames}, llrs_);
-    }
-    decoder_.enqueue(*queue_, batch);
-    enqueue_count(point, first_frame);
     Totals totals{};
-    queue_->download(&totals, totals_, sizeof(totals));
-    queue_->wait();
+    gpu::run_and_wait(*queue_, [&] {
+      pipeline_.enqueue(*queue_, transmitter_.sending(point, first_frame), frames, {decoded_, status_});
+      enqueue_count(point, first_frame);
+      queue_->download(&totals, totals_, sizeof(totals));
+    });
     return {frames, totals.frame_errors, totals.bit_errors, totals.undetected, totals.iterations};
   }
 
   Outcomes outcomes() override {
     host_bit_errors_.resize(frames_);
     host_status_.resize(frames_);
+    gpu::run_and_wait(*queue_, [&] {
     queue_->download(host_bit_errors_.data(), bit_errors_, frames_ * sizeof(std::uint32_t));
     queue_->download(host_status_.data(), status_, frames_ * sizeof(FrameStatus));
-    queue_->wait();
+    });
     return {host_bit_errors_, host_status_};
   }
 
@@ -100,10 +95,10 @@ class DeviceChain final : public Chain {
   std::size_t capacity_;
   std::uint32_t message_bytes_;
   std::unique_ptr<gpu::Queue> queue_;
+  gpu::Pipeline pipeline_;
   DeviceTransmitter transmitter_;
-  gpu::DeviceDecoder decoder_;
   std::unique_ptr<gpu::Kernel> count_;
-  gpu::Buffer messages_, llrs_, decoded_, status_, bit_errors_, totals_;
+  gpu::Buffer messages_, decoded_, status_, bit_errors_, totals_;
   std::size_t frames_ = 0;
   std::vector<std::uint32_t> host_bit_errors_;
   std::vector<FrameStatus> host_status_;

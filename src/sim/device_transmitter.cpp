@@ -6,6 +6,7 @@
 
 #include "gpu/kernel/source.hpp"
 #include "gpu/runtime/upload.hpp"
+#include "plan/gain.hpp"
 
 namespace ldpc::sim {
 namespace {
@@ -21,11 +22,10 @@ bool can_stage(const gpu::Limits& limits, const Plan& plan, LlrFormat format) {
 }  // namespace
 
 DeviceTransmitter::DeviceTransmitter(gpu::Device& device, gpu::Queue& queue,
-                                     const Transmitter& transmitter, const Plan& plan)
+const gpu::Pipeline& pipeline, const Transmitter& transmitter, std::size_t most_frames)
     : format_(transmitter.link().llr_format),
-      stages_(can_stage(device.limits(), plan, format_)),
-      rule_(gain::rule_of(plan, format_)),
-      length_(static_cast<std::uint32_t>(plan.frame().bits.size())) {
+      stages_(can_stage(device.limits(), pipeline.first_attempt().plan(), format_)),
+      front_end_(device, pipeline, most_frames) {
   const GroupLayout& layout = transmitter.layout();
   const std::string definitions = fmt::format(
       "#define GROUP_KIND {}\n#define GROUP_BITS {}\n#define GROUPS {}u\n#define SENT {}u\n"
@@ -41,15 +41,28 @@ DeviceTransmitter::DeviceTransmitter(gpu::Device& device, gpu::Queue& queue,
   labels_ = uploaded(device, queue, layout.labels);
   candidates_ = uploaded(device, queue, layout.candidates);
   positions_ = uploaded(device, queue, layout.positions);
+  llrs_ = device.allocate(most_frames * layout.sent * bytes_per_llr(format_));
+  front_end_.reading(llrs_, format_);
 }
 
-void DeviceTransmitter::enqueue(gpu::Queue& queue, const ChannelPoint& point,
-                                std::uint64_t first_frame, const gpu::Slice& slice,
-                                gpu::Pointer llrs, const gpu::Staging& staging) {
+DeviceTransmitter& DeviceTransmitter::sending(const ChannelPoint& point, std::uint64_t first_frame) {
+  point_ = point;
+  first_frame_ = first_frame;
+  return *this;
+}
+
+gpu::DecoderInput DeviceTransmitter::load(gpu::Queue& queue, const gpu::Attempt& attempt,
+                                          const gpu::Slice& slice) {
+  if (attempt.number() > 0) return front_end_.load(queue, attempt, slice);
+  const Plan& plan = attempt.plan();
+  const gpu::DecoderInput staging = front_end_.staging(plan, slice);
   grid_.blocks = slice.frames;
   queue.launch(*kernel_, grid_,
-               {point, first_frame, static_cast<std::uint32_t>(slice.first), labels_, candidates_,
-                positions_, llrs, rule_, length_, staging.frames, staging.descriptors});
+               {point_, first_frame_, static_cast<std::uint32_t>(slice.first), labels_, candidates_,
+                positions_, llrs_, gain::rule_of(plan, format_),
+                static_cast<std::uint32_t>(plan.frame().bits.size()), staging.frames,
+                staging.descriptors, slice.next_list});
+  return stages_ ? staging : front_end_.load(queue, attempt, slice);
 }
 
 }  // namespace ldpc::sim

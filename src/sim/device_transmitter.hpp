@@ -4,36 +4,39 @@
 
 #include "gpu/front_end.hpp"
 #include "ldpc/llr.hpp"
-#include "plan/gain.hpp"
 #include "sim/transmitter.hpp"
 
 namespace ldpc::sim {
 
-/// Makes a Transmitter's frames in device memory, bit for bit.
-class DeviceTransmitter {
+/// The pipeline's source for a simulation: makes a Transmitter's frames on the device, bit for bit.
+class DeviceTransmitter final : public gpu::FrameSource {
  public:
-  DeviceTransmitter(gpu::Device& device, gpu::Queue& queue, const Transmitter& transmitter,
-                    const Plan& plan);
+  /// A batch has up to `most_frames`.
+  DeviceTransmitter(gpu::Device& device, gpu::Queue& queue, const gpu::Pipeline& pipeline,
+                    const Transmitter& transmitter, std::size_t most_frames);
 
-  [[nodiscard]] LlrFormat format() const { return format_; }
-  /// Whether it also does the work of the plan's front end. It then needs a `staging`, and writes
-  /// to `llrs` only the frames that a second try may want.
-  [[nodiscard]] bool stages() const { return stages_; }
+  /// Names the frames of the next batch. `first_frame` is its first one's index within the point.
+  DeviceTransmitter& sending(const ChannelPoint& point, std::uint64_t first_frame);
 
-  /// `first_frame` is the index, within the point, of the batch's first frame.
-  void enqueue(gpu::Queue& queue, const ChannelPoint& point, std::uint64_t first_frame,
-               const gpu::Slice& slice, gpu::Pointer llrs, const gpu::Staging& staging = {});
+  [[nodiscard]] std::size_t capacity(const gpu::Attempt& attempt) const override {
+    return front_end_.capacity(attempt);
+  }
+  gpu::DecoderInput load(gpu::Queue& queue, const gpu::Attempt& attempt,
+                         const gpu::Slice& slice) override;
+
+  [[nodiscard]] std::size_t preferred_batch() const { return front_end_.preferred_batch(); }
 
  private:
   LlrFormat format_;
+  /// The kernel also does the front end's work, and writes to `llrs_` only the frames that a second
+  /// try may want.
   bool stages_;
-  gain::GainRule rule_;
-  std::uint32_t length_;
+  gpu::FrontEnd front_end_;
   std::unique_ptr<gpu::Kernel> kernel_;
   gpu::Grid grid_;
-  gpu::Buffer labels_;
-  gpu::Buffer candidates_;
-  gpu::Buffer positions_;
+  gpu::Buffer labels_, candidates_, positions_, llrs_;
+  ChannelPoint point_ = {};
+  std::uint64_t first_frame_ = 0;
 };
 
 }  // namespace ldpc::sim

@@ -13,6 +13,8 @@ namespace ldpc::gpu {
 /// Device memory: a CUDA device address or a `cl_mem`. It takes no arithmetic; pass offsets apart.
 struct Pointer {
   void* handle = nullptr;
+
+  friend bool operator==(const Pointer&, const Pointer&) = default;
 };
 
 /// Owns device memory.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "gpu/runtime/device.hpp"
+#include "gpu/runtime/waiting.hpp"
 
 namespace ldpc::gpu {
 
@@ -12,8 +12,7 @@ template <typename Value>
 Buffer uploaded(Device& device, Queue& queue, const std::vector<Value>& values) {
   const std::size_t bytes = values.size() * sizeof(Value);
   Buffer buffer = device.allocate(std::max(bytes, sizeof(Value)));
-  if (bytes > 0) queue.upload(buffer, values.data(), bytes);
-  queue.wait();
+  if (bytes > 0) run_and_wait(queue, [&] { queue.upload(buffer, values.data(), bytes); });
   return buffer;
 }
 

@@ -1,110 +1,136 @@
 #include "link/nr/device_recovery.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "gpu/kernel/source.hpp"
 
 namespace ldpc::nr {
 
-DevicePass::DevicePass(std::shared_ptr<gpu::Device> device, const DecoderOptions& options,
-                       Variant variant, std::size_t turn)
-    : device_(std::move(device)),
+DeviceRecovery::DeviceRecovery(gpu::Device& device, gpu::Pipeline& pipeline,
+                               const DecoderOptions& options)
+    : device_(device),
+      pipeline_(pipeline),
       options_(options),
-      turn_(turn),
-      largest_{plan_for(nr_code(nr_bg1, 384, nr_bg1.rows)),
-               plan_for(nr_code(nr_bg2, 384, nr_bg2.rows))},
-      keeps_floats_(largest_.front().arithmetic == Arithmetic::f32),
-      decoder_(device_, largest_, variant),
-      recover_(device_->compile(
-          gpu::assemble("nr/recover.h",
-                        keeps_floats_ ? "#define KEEPS_FLOATS 1\n" : "#define KEEPS_FLOATS 0\n"),
-          "recover")) {}
+      kernel_(device.compile(gpu::assemble("nr/recover.h"), "recover")) {}
 
-void DevicePass::reserve(std::size_t blocks) {
-  jobs_.reserve(*device_, blocks);
-  frames_.reserve(*device_, blocks * SoftPool::cell_floats * (keeps_floats_ ? sizeof(float) : 1));
-  status_.reserve(*device_, blocks);
-  mixed_frames_.reserve(blocks);
-}
-
-void DevicePass::learn(const SlotEntry& entry) {
-  if (codes_.contains(entry.code_key())) return;
-  const Plan plan = plan_for(entry.code());
-  codes_[entry.code_key()] = {decoder_.add(plan), gain::rule_of(plan, LlrFormat::f32)};
-}
-
-void DevicePass::enqueue(gpu::Queue& queue, const Slot& slot, std::span<const DeviceBlock> blocks,
-                         gpu::Pointer llrs, gpu::Pointer results) {
-  mixed_frames_.clear();
-  pages_.clear();
-  kernel::RecoveryJob* job = jobs_.on_host();
-  for (const DeviceBlock& block : blocks) {
-    const KnownCode& code = codes_.at(block.entry->code_key());
-    *job = job_for(block, code.rule);
-    job->output = static_cast<std::uint32_t>(mixed_frames_.size() * SoftPool::cell_floats);
-    job->flags =
-        static_cast<std::uint32_t>(slot.code_blocks * block_stride + block.index_in_slot());
-    mixed_frames_.push_back({code.table, job->output,
-                             static_cast<std::uint32_t>(block.index_in_slot() * block_stride)});
-    ++job;
+void DeviceRecovery::reserve(std::size_t blocks) {
+  jobs_.reserve(device_, blocks);
+  order_.reserve(blocks);
+  for (const auto& attempt : pipeline_.attempts()) {
+    const std::size_t width = attempt->plan().arithmetic == Arithmetic::f32 ? sizeof(float) : 1;
+    staged_.reserve(device_, blocks * SoftPool::cell_floats * width);
+    descriptors_.reserve(device_, blocks * attempt->group_size() * sizeof(gpu::FrameDescriptor));
   }
-  jobs_.upload(queue, blocks.size());
+}
 
-  // Blocks without HARQ go with the first page, and never touch it.
-  if (pages_.empty()) pages_.push_back(llrs);
-  const std::size_t threads =
-      std::min<std::size_t>(device_->limits().is_gpu ? 1024 : 64, recover_->max_threads());
-  for (std::uint32_t page = 0; page < pages_.size(); ++page) {
-    queue.launch(*recover_, {.blocks = blocks.size(), .threads = threads},
-                 {jobs_.on_device(), llrs, static_cast<std::uint32_t>(slot.format), slot.factor,
-                  page, pages_[page], frames_.on_device(), results});
+DeviceRecovery& DeviceRecovery::reading(gpu::Queue& queue, const Slot& slot, gpu::Pointer llrs) {
+  llrs_ = llrs;
+  format_ = slot.format;
+  factor_ = slot.factor;
+  launches_.clear();
+  std::uint32_t input = 0;
+  for (const SlotEntry& entry : slot.entries) {
+    const KnownCode& code = code_of(entry);
+    for (std::uint32_t block = 0; block < entry.matching.blocks; ++block) {
+      kernel::RecoveryJob& job = jobs_.on_host()[entry.first_block + block];
+      job = job_for(entry, block, input);
+      std::ranges::copy(code, std::begin(job.code));
+    }
+    input += entry.coded_bits();
   }
-  decoder_.enqueue(queue, mixed_frames_, frames_.on_device(), results, status_.on_device());
-  status_.download(queue, blocks.size());
+  // Blocks without HARQ go with the first launch, and never touch its pages.
+  if (launches_.empty()) launches_.emplace_back();
+  group_by_code(slot.code_blocks);
+  jobs_.upload(queue, slot.code_blocks);
+  return *this;
 }
 
-Plan DevicePass::plan_for(const Code& code) const {
-  Plan plan = make_plan(code, options_);
-  for (std::size_t turn = 0; turn < turn_; ++turn) plan = Plan(*plan.retry);
-  return plan;
+gpu::DecoderInput DeviceRecovery::load(gpu::Queue& queue, const gpu::Attempt& attempt,
+                                       const gpu::Slice& slice) {
+  const gpu::Grid grid{
+      .blocks = slice.frames,
+      .threads = std::min<std::size_t>(device_.limits().is_gpu ? 1024 : 64, kernel_->max_threads()),
+      .awaits_its_turn = true};
+  kernel::RecoveryLaunch launch{
+      .number = 0,
+      .attempt = static_cast<std::uint32_t>(attempt.number()),
+      .format = static_cast<std::uint32_t>(format_),
+      .factor = factor_,
+      .keeps_floats = attempt.plan().arithmetic == Arithmetic::f32 ? 1U : 0U,
+      .stride = SoftPool::cell_floats,
+      .group_size = static_cast<std::uint32_t>(attempt.group_size())};
+  for (const Pages& pages : launches_) {
+    queue.launch(*kernel_, grid,
+                 {launch, jobs_.on_device(), llrs_, pages.earlier, pages.kept, slice.listed,
+                  staged_.on_device(), descriptors_.on_device(), slice.next_list});
+    ++launch.number;
+  }
+  return {.frames = staged_.on_device(),
+          .stride = SoftPool::cell_floats,
+          .descriptors = descriptors_.on_device(),
+          .count = attempt.number() == 0 ? first_descriptors_ : slice.frames * attempt.group_size()};
 }
 
-kernel::RecoveryJob DevicePass::job_for(const DeviceBlock& block, const gain::GainRule& rule) {
-  const SlotEntry& entry = *block.entry;
+const DeviceRecovery::KnownCode& DeviceRecovery::code_of(const SlotEntry& entry) {
+  if (const auto known = codes_.find(entry.code_key()); known != codes_.end()) return known->second;
+  const Plan first = make_plan(entry.code(), options_);
+  KnownCode code = {};
+  for (const auto& attempt : pipeline_.attempts()) {
+    const Plan& plan = first.of_attempt(attempt->number());
+    code.at(attempt->number()) = {attempt->add_code(plan), gain::rule_of(plan, LlrFormat::f32)};
+  }
+  return codes_[entry.code_key()] = code;
+}
+
+kernel::RecoveryJob DeviceRecovery::job_for(const SlotEntry& entry, std::uint32_t block,
+                                            std::uint32_t input) {
   const RateMatching& matching = entry.matching;
   kernel::RecoveryJob job = {};
-  job.input = block.input + matching.coded_start(block.number);
-  job.coded_bits = matching.coded_bits(block.number);
+  job.input = input + matching.coded_start(block);
+  job.coded_bits = matching.coded_bits(block);
   job.qm = matching.qm;
   job.circle = matching.circle;
   job.first_place = matching.first_place;
   job.filler_start = matching.filler_start();
   job.filler_end = matching.filler_end();
   job.positions = matching.positions(entry.rows());
-  job.rule = rule;
   if (entry.soft == nullptr) return job;
 
-  const SoftPool::Cell& cell = entry.soft->on_device(block.number);
-  job.page = number_of(cell.page);
-  job.soft = cell.offset;
-  job.reach = entry.reach;
-  if (turn_ == 0) {
-    job.keeps_sums = 1;
-    job.earlier_reach = entry.earlier_reach;
-  } else {
-    // The first pass has added this transmission.
-    job.coded_bits = 0;
-    job.earlier_reach = entry.reach;
-  }
+  const SoftPool::Cell& kept = entry.soft->next_on_device(block);
+  const SoftPool::Cell& earlier = entry.earlier_reach > 0 ? entry.soft->on_device(block) : kept;
+  job.launch = launch_for({earlier.page, kept.page});
+  job.earlier = earlier.offset;
+  job.earlier_reach = entry.earlier_reach;
+  job.kept = kept.offset;
+  job.kept_reach = entry.reach;
   return job;
 }
 
-std::uint32_t DevicePass::number_of(gpu::Pointer page) {
-  const auto number =
-      std::ranges::find(pages_, page.handle, &gpu::Pointer::handle) - pages_.begin();
-  if (number == std::ssize(pages_)) pages_.push_back(page);
+std::uint32_t DeviceRecovery::launch_for(const Pages& pages) {
+  const auto number = std::ranges::find(launches_, pages) - launches_.begin();
+  if (number == std::ssize(launches_)) launches_.push_back(pages);
   return static_cast<std::uint32_t>(number);
+}
+
+// A group holds frames of one code, so the last of a code may have to stand in for more.
+void DeviceRecovery::group_by_code(std::size_t blocks) {
+  kernel::RecoveryJob* const jobs = jobs_.on_host();
+  const auto table_of = [&](std::uint32_t block) { return jobs[block].code[0].table; };
+  order_.resize(blocks);
+  std::iota(order_.begin(), order_.end(), 0);
+  std::ranges::sort(order_, {}, [&](std::uint32_t block) { return std::pair(table_of(block), block); });
+
+  const auto group_size = static_cast<std::uint32_t>(pipeline_.first_attempt().group_size());
+  first_descriptors_ = 0;
+  for (std::size_t i = 0; i < blocks; ++i) {
+    kernel::RecoveryJob& job = jobs[order_[i]];
+    const bool ends_code = i + 1 < blocks && table_of(order_[i + 1]) != table_of(order_[i]);
+    job.first_descriptor = first_descriptors_;
+    job.descriptors = ends_code ? group_size - first_descriptors_ % group_size : 1;
+    first_descriptors_ += job.descriptors;
+  }
 }
 
 }  // namespace ldpc::nr

@@ -1,77 +1,67 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <unordered_map>
 #include <vector>
 
-#include "gpu/mixed_decoder.hpp"
+#include "gpu/pipeline.hpp"
 #include "gpu/runtime/growing.hpp"
 #include "link/nr/slot_decoder.hpp"
 #include "link/nr/soft_bits.hpp"
 
 namespace ldpc::nr {
 
-/// A code block of a slot whose LLRs are on the device.
-struct DeviceBlock {
-  const SlotEntry* entry = nullptr;
-  /// Within the transport block.
-  std::uint32_t number = 0;
-  /// Where the transport block's LLRs start.
-  std::uint32_t input = 0;
-
-  [[nodiscard]] std::uint32_t index_in_slot() const { return entry->first_block + number; }
-};
-
-/// One try at some code blocks on a device: rate recovery, then one launch that decodes them all.
-class DevicePass {
+/// The pipeline's source for a slot's code blocks: runs kernels/nr/recover.h.
+class DeviceRecovery final : public gpu::FrameSource {
  public:
-  /// Compiles all that the pass will ever need. `turn` is 0 for the options' plan, 1 for its retry,
-  /// and so on.
-  DevicePass(std::shared_ptr<gpu::Device> device, const DecoderOptions& options, Variant variant,
-             std::size_t turn);
-
-  /// A plan of this turn. All are alike in their retries.
-  [[nodiscard]] const Plan& plan() const { return largest_.front(); }
+  DeviceRecovery(gpu::Device& device, gpu::Pipeline& pipeline, const DecoderOptions& options);
 
   /// Makes room for so many code blocks of the largest size.
   void reserve(std::size_t blocks);
-  /// Builds the table of the entry's code, if it is new.
-  void learn(const SlotEntry& entry);
+  /// Describes the slot to the device. Its LLRs lie back to back at `llrs`, and its soft bits are
+  /// ready for a transmission there. Wait for the queue before the next call.
+  DeviceRecovery& reading(gpu::Queue& queue, const Slot& slot, gpu::Pointer llrs);
 
-  /// `results` gets the bits of each block at its place in the slot, and after those of the whole
-  /// slot a byte for each with a descriptor's flags. Wait for the queue before the next call.
-  void enqueue(gpu::Queue& queue, const Slot& slot, std::span<const DeviceBlock> blocks,
-               gpu::Pointer llrs, gpu::Pointer results);
-  /// In the order of the blocks, once the queue has finished.
-  [[nodiscard]] const FrameStatus* status() const { return status_.on_host(); }
+  [[nodiscard]] std::size_t capacity(const gpu::Attempt& /*attempt*/) const override {
+    return most_slot_blocks;
+  }
+  gpu::DecoderInput load(gpu::Queue& queue, const gpu::Attempt& attempt,
+                         const gpu::Slice& slice) override;
 
  private:
-  struct KnownCode {
-    std::uint32_t table = 0;
-    gain::GainRule rule = {};
+  using KnownCode = std::array<kernel::CodeInAttempt, MOST_ATTEMPTS>;
+
+  /// A launch reads the sums of HARQ from one page, and writes them to one.
+  struct Pages {
+    gpu::Pointer earlier, kept;
+
+    friend bool operator==(const Pages&, const Pages&) = default;
   };
 
-  [[nodiscard]] Plan plan_for(const Code& code) const;
-  [[nodiscard]] kernel::RecoveryJob job_for(const DeviceBlock& block, const gain::GainRule& rule);
-  std::uint32_t number_of(gpu::Pointer page);
+  /// Builds the code's tables if it is new.
+  const KnownCode& code_of(const SlotEntry& entry);
+  kernel::RecoveryJob job_for(const SlotEntry& entry, std::uint32_t block, std::uint32_t input);
+  std::uint32_t launch_for(const Pages& pages);
+  void group_by_code(std::size_t blocks);
 
-  std::shared_ptr<gpu::Device> device_;
+  gpu::Device& device_;
+  gpu::Pipeline& pipeline_;
   DecoderOptions options_;
-  std::size_t turn_;
-  std::vector<Plan> largest_;
-  bool keeps_floats_;
-  gpu::MixedDecoder decoder_;
-  std::unique_ptr<gpu::Kernel> recover_;
+  std::unique_ptr<gpu::Kernel> kernel_;
   std::unordered_map<std::uint32_t, KnownCode> codes_;
-
   gpu::Mirrored<kernel::RecoveryJob> jobs_;
-  gpu::Growing frames_;
-  gpu::Mirrored<FrameStatus> status_;
-  std::vector<gpu::MixedFrame> mixed_frames_;
-  std::vector<gpu::Pointer> pages_;
+  gpu::Growing staged_, descriptors_;
+
+  // Of the slot in hand.
+  gpu::Pointer llrs_;
+  LlrFormat format_ = LlrFormat::f32;
+  float factor_ = 1;
+  std::vector<Pages> launches_;
+  std::vector<std::uint32_t> order_;
+  std::uint32_t first_descriptors_ = 0;
 };
 
 }  // namespace ldpc::nr

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstdint>
-#include <deque>
+#include <array>
 #include <utility>
 #include <vector>
 
-#include "gpu/kernel/abi.hpp"
+#include "gpu/runtime/waiting.hpp"
 #include "link/nr/device_recovery.hpp"
 #include "link/nr/slot_decoder.hpp"
 
@@ -37,35 +37,38 @@ class HostAllocations {
   std::vector<Allocation> all_;
 };
 
+std::array<Plan, 2> largest_plans(const DecoderOptions& options) {
+  return {make_plan(nr_code(nr_bg1, 384, nr_bg1.rows), options),
+          make_plan(nr_code(nr_bg2, 384, nr_bg2.rows), options)};
+}
+
 class DeviceSlotDecoder final : public SlotDecoder {
  public:
   DeviceSlotDecoder(std::shared_ptr<gpu::Device> device, const DecoderOptions& options,
                     Variant variant)
       : device_(std::move(device)),
         queue_(device_->make_queue()),
-        pool_(std::make_shared<SoftPool>(device_)) {
-    do {
-      passes_.emplace_back(device_, options, variant, passes_.size());
-    } while (passes_.back().plan().retry);
+        pool_(std::make_shared<SoftPool>(device_)),
+        pipeline_(device_, largest_plans(options), variant, most_slot_blocks),
+        recovery_(*device_, pipeline_, options) {
     reserve(busy_slot_blocks, busy_slot_blocks * SoftPool::cell_floats);
   }
 
   DecodedBlocks decode(const Slot& slot) override {
-    prepare(slot);
-    upload(slot);
-    const std::uint8_t* const flags = results_.on_host() + slot.code_blocks * block_stride;
-    for (auto pass = passes_.begin(); !blocks_.empty(); ++pass) {
-      run(*pass, slot);
-      std::erase_if(blocks_, [&](const DeviceBlock& block) {
-        const std::size_t index = block.index_in_slot();
-        return status_[index].converged ||
-               !pass->plan().retries((flags[index] & FRAME_IS_DOUBTFUL) != 0);
-      });
+    std::size_t llrs = 0;
+    for (const SlotEntry& entry : slot.entries) {
+      if (entry.soft != nullptr) entry.soft->prepare_on_device(entry.matching, pool_);
+      llrs += entry.coded_bits();
     }
-    for (std::size_t i = 0; i < slot.code_blocks; ++i) {
-      status_[i].had_nan = (flags[i] & FRAME_HAD_NAN) != 0;
-    }
-    return {results_.on_host(), status_.data()};
+    reserve(slot.code_blocks, llrs * bytes_per_llr(slot.format));
+    gpu::run_and_wait(*queue_, [&] {
+      upload(slot);
+      pipeline_.enqueue(*queue_, recovery_.reading(*queue_, slot, llrs_.on_device()),
+                        slot.code_blocks, {bits_.on_device(), status_.on_device()});
+      bits_.download(*queue_, slot.code_blocks * block_stride);
+      status_.download(*queue_, slot.code_blocks);
+    });
+    return {bits_.on_host(), status_.on_host()};
   }
 
   std::shared_ptr<void> allocate_host(std::size_t bytes) override {
@@ -80,32 +83,11 @@ class DeviceSlotDecoder final : public SlotDecoder {
   /// Only a larger slot allocates.
   static constexpr std::size_t busy_slot_blocks = 256;
 
-  static std::uint32_t llrs_of(const SlotEntry& entry) {
-    return entry.matching.coded_start(entry.matching.blocks);
-  }
-  static std::size_t result_bytes(std::size_t blocks) { return blocks * (block_stride + 1); }
-
   void reserve(std::size_t blocks, std::size_t llr_bytes) {
     llrs_.reserve(*device_, llr_bytes);
-    results_.reserve(*device_, result_bytes(blocks));
-    status_.resize(std::max(status_.size(), blocks));
-    blocks_.reserve(blocks);
-    for (DevicePass& pass : passes_) pass.reserve(blocks);
-  }
-
-  /// All that can fail for want of memory, before any soft bit changes.
-  void prepare(const Slot& slot) {
-    blocks_.clear();
-    std::uint32_t input = 0;
-    for (const SlotEntry& entry : slot.entries) {
-      passes_.front().learn(entry);
-      if (entry.soft != nullptr) entry.soft->move_to_device(entry.matching, pool_);
-      for (std::uint32_t number = 0; number < entry.matching.blocks; ++number) {
-        blocks_.push_back({&entry, number, input});
-      }
-      input += llrs_of(entry);
-    }
-    reserve(slot.code_blocks, input * bytes_per_llr(slot.format));
+    bits_.reserve(*device_, blocks * block_stride);
+    status_.reserve(*device_, blocks);
+    recovery_.reserve(blocks);
   }
 
   void upload(const Slot& slot) {
@@ -115,39 +97,24 @@ class DeviceSlotDecoder final : public SlotDecoder {
       const auto* const start = static_cast<const std::byte*>(next->llrs);
       std::size_t bytes = 0;
       do {
-        bytes += llrs_of(*next++) * width;
+        bytes += next++->coded_bits() * width;
       } while (next != slot.entries.end() && next->llrs == start + bytes &&
-               allocations_.one_holds(start, bytes + llrs_of(*next) * width));
+               allocations_.one_holds(start, bytes + next->coded_bits() * width));
       queue_->upload(llrs_.on_device(), start, bytes, offset);
       offset += bytes;
-    }
-  }
-
-  void run(DevicePass& pass, const Slot& slot) {
-    // Most codes never come to a retry, so their tables wait until one does.
-    for (const DeviceBlock& block : blocks_) pass.learn(*block.entry);
-    pass.enqueue(*queue_, slot, blocks_, llrs_.on_device(), results_.on_device());
-    results_.download(*queue_, result_bytes(slot.code_blocks));
-    queue_->wait();
-    for (std::size_t i = 0; i < blocks_.size(); ++i) {
-      const FrameStatus status = pass.status()[i];
-      if (status.converged || !pass.plan().is_second_try) {
-        status_[blocks_[i].index_in_slot()] = status;
-      }
     }
   }
 
   std::shared_ptr<gpu::Device> device_;
   std::unique_ptr<gpu::Queue> queue_;
   std::shared_ptr<SoftPool> pool_;
-  /// The first try, and then its retries.
-  std::deque<DevicePass> passes_;
+  gpu::Pipeline pipeline_;
+  DeviceRecovery recovery_;
   HostAllocations allocations_;
 
   gpu::Growing llrs_;
-  gpu::Mirrored<std::uint8_t> results_;
-  std::vector<FrameStatus> status_;
-  std::vector<DeviceBlock> blocks_;
+  gpu::Mirrored<std::uint8_t> bits_;
+  gpu::Mirrored<FrameStatus> status_;
 };
 
 }  // namespace

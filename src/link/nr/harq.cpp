@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 #include "ldpc/error.hpp"
 
@@ -64,33 +65,51 @@ void SoftBits::require_match(const Segments& wanted) const {
   }
 }
 
-void SoftBits::move_to_host(const Segments& wanted) {
+void SoftBits::prepare_on_host(const Segments& wanted) {
   segments = wanted;
-  host_.resize(std::max(host_.size(), std::size_t{wanted.blocks} * wanted.positions()));
-  if (pool_) read(host_.data(), wanted.positions());
+  move_to_host();
+  // With no earlier sums, one buffer is enough.
+  if (transmissions == 0 && host_.size() > next_host_.size()) host_.swap(next_host_);
+  next_host_.resize(std::max(next_host_.size(), std::size_t{wanted.blocks} * wanted.positions()));
+}
+
+void SoftBits::prepare_on_device(const Segments& wanted, const std::shared_ptr<SoftPool>& pool) {
+  segments = wanted;
+  if (pool_ != pool) move_to_device(pool);
+  if (transmissions == 0 && cells_.size() > next_cells_.size()) cells_.swap(next_cells_);
+  pool->take(next_cells_, wanted.blocks);
+}
+
+void SoftBits::accept(std::uint32_t new_reach) {
+  host_.swap(next_host_);
+  cells_.swap(next_cells_);
+  if (pool_) pool_->give_back(next_cells_);
+  reach = new_reach;
+  if (transmissions < std::numeric_limits<std::uint32_t>::max()) ++transmissions;
+}
+
+void SoftBits::move_to_host() {
+  if (pool_ && transmissions > 0) {
+    host_.resize(std::size_t{segments->blocks} * segments->positions());
+    read(host_.data(), segments->positions());
+  }
   leave_device();
 }
 
-void SoftBits::move_to_device(const Segments& wanted, const std::shared_ptr<SoftPool>& pool) {
-  segments = wanted;
-  if (pool_ == pool) {
-    pool->take(cells_, wanted.blocks);
-    return;
-  }
-  if (transmissions > 0) move_to_host(wanted);
-  leave_device();
-  try {
-    pool->take(cells_, wanted.blocks);
-    if (transmissions > 0) {
-      pool->upload(cells_.data(), host_.data(), wanted.blocks, reach, wanted.positions());
+void SoftBits::move_to_device(const std::shared_ptr<SoftPool>& pool) {
+  move_to_host();
+  if (transmissions > 0) {
+    try {
+      pool->take(cells_, segments->blocks);
+      pool->upload(cells_.data(), host_.data(), segments->blocks, reach, segments->positions());
+    } catch (...) {
+      pool->give_back(cells_);
+      throw;
     }
-  } catch (...) {
-    pool->give_back(cells_);
-    cells_.clear();
-    throw;
   }
   pool_ = pool;
   host_ = std::vector<float>();
+  next_host_ = std::vector<float>();
 }
 
 void SoftBits::read(float* to, std::size_t stride) const {
@@ -105,8 +124,9 @@ void SoftBits::read(float* to, std::size_t stride) const {
 }
 
 void SoftBits::leave_device() {
-  if (pool_) pool_->give_back(cells_);
-  cells_.clear();
+  if (!pool_) return;
+  pool_->give_back(cells_);
+  pool_->give_back(next_cells_);
   pool_.reset();
 }
 
@@ -156,14 +176,14 @@ HarqBuffer HarqBuffer::load(std::span<const std::uint8_t> saved) {
     throw_damaged();
   }
   SoftBits& soft = *buffer.impl_;
-  soft.move_to_host(segments);
+  soft.prepare_on_host(segments);
   const std::size_t block_bytes = header.reach * sizeof(float);
   for (std::size_t block = 0; block < segments.blocks; ++block) {
-    float* const to = soft.on_host(block);
+    float* const to = soft.next_on_host(block);
     std::memcpy(to, &saved[sizeof(header) + block * block_bytes], block_bytes);
     if (std::any_of(to, to + header.reach, [](float v) { return std::isnan(v); })) throw_damaged();
   }
-  soft.reach = header.reach;
+  soft.accept(header.reach);
   soft.transmissions = header.transmissions;
   return buffer;
 }

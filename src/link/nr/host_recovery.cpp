@@ -87,14 +87,11 @@ bool HostRecovery::recover(const Slot& slot, const SlotEntry& entry, std::uint32
       entry.llrs, matching.coded_start(block), count, slot.factor, addends_.data());
 
   frame_.assign(matching.positions(entry.rows()), 0);
-  if (entry.soft == nullptr) {
-    add_to_circle(matching, addends_.data(), count, frame_.data());
-  } else {
-    float* const soft = entry.soft->on_host(block);
-    std::fill(soft + entry.earlier_reach, soft + entry.reach, 0.0F);
-    add_to_circle(matching, addends_.data(), count, soft);
-    std::copy_n(soft, entry.reach, frame_.begin());
+  if (entry.earlier_reach > 0) {
+    std::copy_n(entry.soft->on_host(block), entry.earlier_reach, frame_.begin());
   }
+  add_to_circle(matching, addends_.data(), count, frame_.data());
+  if (entry.soft != nullptr) std::copy_n(frame_.begin(), entry.reach, entry.soft->next_on_host(block));
   std::fill(frame_.begin() + matching.filler_start(), frame_.begin() + matching.filler_end(),
             std::numeric_limits<float>::infinity());
   return had_nan;

@@ -53,7 +53,7 @@ class HostSlotDecoder final : public SlotDecoder {
     bits_.resize(std::max(bits_.size(), slot.code_blocks * block_stride));
     status_.resize(slot.code_blocks);
     for (const SlotEntry& entry : slot.entries) {
-      if (entry.soft != nullptr) entry.soft->move_to_host(entry.matching);
+      if (entry.soft != nullptr) entry.soft->prepare_on_host(entry.matching);
     }
     jobs_.run(slot.code_blocks, [&](std::size_t thread, std::size_t index) {
       const SlotEntry& entry =

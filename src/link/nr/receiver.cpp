@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <limits>
 #include <utility>
 #include <vector>
 
@@ -11,10 +10,6 @@
 
 namespace ldpc::nr {
 namespace {
-
-/// Keeps every offset into a slot within 32 bits.
-constexpr std::size_t most_slot_llrs = std::size_t{1} << 28;
-constexpr std::size_t most_slot_blocks = std::size_t{1} << 15;
 
 /// Joins the code blocks into the payload, and checks the CRCs.
 Status assemble(const SlotEntry& entry, const DecodedBlocks& decoded, const Reception& reception) {
@@ -124,11 +119,7 @@ void Receiver::decode(std::span<const Reception> slot, std::span<Status> status)
   for (std::size_t i = 0; i < slot.size(); ++i) {
     const SlotEntry& entry = impl_->entries[i];
     status[i] = assemble(entry, decoded, slot[i]);
-    if (entry.soft == nullptr) continue;
-    entry.soft->reach = entry.reach;
-    if (entry.soft->transmissions < std::numeric_limits<std::uint32_t>::max()) {
-      ++entry.soft->transmissions;
-    }
+    if (entry.soft != nullptr) entry.soft->accept(entry.reach);
   }
 }
 

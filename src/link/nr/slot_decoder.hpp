@@ -25,6 +25,7 @@ struct SlotEntry {
   /// The code blocks of the entries before this one.
   std::uint32_t first_block = 0;
 
+  [[nodiscard]] std::uint32_t coded_bits() const { return matching.coded_start(matching.blocks); }
   [[nodiscard]] std::uint32_t rows() const { return matching.rows_for(reach); }
   [[nodiscard]] Code code() const { return nr_code(matching.graph, matching.z, rows()); }
   /// Differs for each `code()`.
@@ -32,6 +33,10 @@ struct SlotEntry {
     return (matching.z * 64 + rows()) * 2 + matching.graph.number - 1;
   }
 };
+
+/// These keep every offset into a slot within 32 bits.
+inline constexpr std::size_t most_slot_llrs = std::size_t{1} << 28;
+inline constexpr std::size_t most_slot_blocks = std::size_t{1} << 15;
 
 struct Slot {
   std::span<const SlotEntry> entries;
@@ -50,7 +55,8 @@ struct DecodedBlocks {
   const FrameStatus* status = nullptr;
 };
 
-/// Recovers the rate, combines, scales and decodes. Both kinds give the same bits.
+/// Recovers the rate, combines, scales and decodes. Both kinds give the same bits. The new sums of
+/// HARQ count only once SoftBits::accept has been called.
 class SlotDecoder {
  public:
   virtual ~SlotDecoder() = default;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "gpu/runtime/waiting.hpp"
+
 namespace ldpc::nr {
 
 SoftPool::SoftPool(std::shared_ptr<gpu::Device> device)
@@ -17,29 +19,32 @@ void SoftPool::take(std::vector<Cell>& cells, std::size_t count) {
   }
 }
 
-void SoftPool::give_back(const std::vector<Cell>& cells) {
+void SoftPool::give_back(std::vector<Cell>& cells) {
   const std::lock_guard lock(mutex_);
   free_.insert(free_.end(), cells.rbegin(), cells.rend());
+  cells.clear();
 }
 
 void SoftPool::upload(const Cell* cells, const float* from, std::size_t blocks, std::size_t floats,
                       std::size_t stride) {
   const std::lock_guard lock(mutex_);
+  gpu::run_and_wait(*queue_, [&] {
   for (std::size_t block = 0; block < blocks; ++block) {
     queue_->upload(cells[block].page, from + block * stride, floats * sizeof(float),
                    cells[block].offset * sizeof(float));
   }
-  queue_->wait();
+  });
 }
 
 void SoftPool::download(float* to, const Cell* cells, std::size_t blocks, std::size_t floats,
                         std::size_t stride) {
   const std::lock_guard lock(mutex_);
+  gpu::run_and_wait(*queue_, [&] {
   for (std::size_t block = 0; block < blocks; ++block) {
     queue_->download(to + block * stride, cells[block].page, floats * sizeof(float),
                      cells[block].offset * sizeof(float));
   }
-  queue_->wait();
+  });
 }
 
 void SoftPool::add_page() {

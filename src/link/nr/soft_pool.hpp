@@ -28,7 +28,8 @@ class SoftPool {
 
   /// Adds cells until there are `count`.
   void take(std::vector<Cell>& cells, std::size_t count);
-  void give_back(const std::vector<Cell>& cells);
+  /// Empties `cells`.
+  void give_back(std::vector<Cell>& cells);
 
   /// Both copy the first `floats` of `blocks` cells, which lie `stride` apart on the host, and
   /// wait.

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+
+#include "gpu/kernel/abi.hpp"
+#include "gpu/runtime/device.hpp"
+
+namespace ldpc::gpu {
+
+class Attempt;
+
+/// The frames of a batch that go through the pipeline together.
+struct Slice {
+  std::size_t first = 0;
+  std::size_t frames = 0;
+  /// In every attempt but the first, a RetryList of those among them to take.
+  Pointer listed = {};
+  /// In every attempt but the last, a RetryList for those that go on.
+  Pointer next_list = {};
+};
+
+/// Where a decoder finds the frames of a slice.
+struct DecoderInput {
+  Pointer frames = {};
+  /// From one frame to the next, in the kernel's `Input`.
+  std::size_t stride = 0;
+  /// Null if the frames lie in the order of the batch, and need no gain.
+  Pointer descriptors = {};
+  /// Of the descriptors, stand-ins among them. A list can only shorten it.
+  std::size_t count = 0;
+  /// The index of the first frame, if `frames` is the whole batch.
+  std::size_t first = 0;
+  /// How the frames are stored, if they are still the caller's.
+  FrameFormat format = {};
+  bool needs_gain = false;
+};
+
+/// The pipeline's first two stages, load and scale, which are one kernel.
+class FrameSource {
+ public:
+  virtual ~FrameSource() = default;
+
+  /// The most frames of a slice.
+  [[nodiscard]] virtual std::size_t capacity(const Attempt& attempt) const = 0;
+  /// Enqueues whatever makes the attempt's input, and empties the slice's `next_list`.
+  virtual DecoderInput load(Queue& queue, const Attempt& attempt, const Slice& slice) = 0;
+};
+
+/// Where the results of a batch go, in its order. `status` may be null.
+struct Destination {
+  Pointer output = {};
+  Pointer status = {};
+};
+
+}  // namespace ldpc::gpu
