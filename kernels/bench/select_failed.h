@@ -5,9 +5,7 @@
 #include "abi.h"
 #include "dialect.h"
 
-#if HAS_PTX
-#include "ptx.h"
-#endif
+#include INSTRUCTIONS_HEADER
 
 KERNEL select_failed(GLOBAL const u32* status, u32 first_frame, u32 frames, GLOBAL u32* selection) {
   const u32 frame = BLOCK_INDEX * THREAD_COUNT + THREAD_INDEX;

@@ -15,15 +15,7 @@ INLINE Word shape(Word result, const Constants* constants) {
 // Each rule defines
 //   find_messages(values, messages, degree, last_is_capped, constants)
 // where `last_is_capped` promises that the last value's magnitude is within the cap.
-#if RULE == RULE_SUM_PRODUCT
-#include "check_node/sum_product.h"
-#elif RULE == RULE_N_BEST
-#include "check_node/n_best.h"
-#elif VARIANT == VARIANT_TREE
-#include "check_node/min_sum_tree.h"
-#else
-#include "check_node/min_sum_two_smallest.h"
-#endif
+#include RULE_HEADER
 
 // What a check reads on an edge.
 INLINE Word value_of(Word posterior, Word message, const Constants* constants) {

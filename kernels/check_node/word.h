@@ -10,17 +10,8 @@ typedef u32 Word;
 #define FIELD_BITS (32 / FRAMES_PER_WORD)
 #define FIELD_SIGN (1u << (FIELD_BITS - 1))
 
-#if HAS_PTX
-#include "ptx.h"
-#else
-#define opaque(value) (value)
-#endif
-
-#if FRAMES_PER_WORD == 2
-#include "check_node/word_half2.h"
-#else
-#include "check_node/word_float.h"
-#endif
+#include INSTRUCTIONS_HEADER
+#include WORD_HEADER
 
 INLINE u32 word_field(Word word, int frame) {
   return (word >> (FIELD_BITS * frame)) & (2 * FIELD_SIGN - 1);

@@ -5,24 +5,11 @@
 
 #include "check_node/word.h"
 
-#if READS_CALLER_FRAMES
-#include "front_end/caller_frame.h"
-#endif
+#include INPUT_HEADER
 
 #define GROUP_FRAMES (PACKS * FRAMES_PER_WORD)
 #define THREAD_PACK (THREAD_INDEX % PACKS)
 #define FOR_EACH_FRAME(frame) UNROLL for (int frame = 0; frame < FRAMES_PER_WORD; ++frame)
-
-#if READS_CALLER_FRAMES
-typedef u8 Input;
-typedef float InputValue;
-#elif ARITHMETIC == ARITHMETIC_F32
-typedef float Input;
-typedef float InputValue;
-#else
-typedef i8 Input;
-typedef int InputValue;
-#endif
 
 typedef struct {
   Job job;
@@ -72,17 +59,6 @@ INLINE PackInput own_input(const Group* group) {
   return input;
 }
 
-INLINE InputValue input_value(const Group* group, const PackInput* input, int frame, u32 offset,
-                              int first) {
-#if READS_CALLER_FRAMES
-  CallerFrame given = {input->frames[frame], group->job.format, false};
-  return scale_float(folded_value(&given, offset + first) * given.format.sign,
-                     fabs(bits_float(input->gains)));
-#else
-  return (input->frames[frame] + offset)[first];
-#endif
-}
-
 // Gives a word of input its gains, and clips it.
 INLINE Word input_in_steps(const PackInput* input, Word values, Word limit) {
   return word_min_sign(SCALES_BYTES ? word_scale_bytes(values, input->gains) : values, limit);
@@ -101,7 +77,7 @@ INLINE Word read_input(const Group* group, const PackInput* input, int first, in
   // With no branch, the loads of several calls can be in flight together.
   InputValue values[FRAMES_PER_WORD];
   FOR_EACH_FRAME(frame) {
-    values[frame] = input_value(group, input, frame, offset, first < 0 ? 0 : first);
+    values[frame] = input_value(input->frames[frame], &group->job, input->gains, offset, first < 0 ? 0 : first);
   }
   const Word clipped = input_in_steps(input, word_of_inputs(values), limit);
   return first >= 0 ? clipped : first == SOURCE_SHORTENED ? limit : 0;

@@ -1,4 +1,4 @@
-// The decoder of any code, schedule and size. It walks the segments of a table (layout.h) that the
+// The decoder of any code, schedule and size. It walks the segments of a table (abi.h) that the
 // host builds (src/gpu/table/phases.cpp). The list of row degrees is compiled in, and
 // CIRCULANT_SIZE unless that is 0.
 #pragma once

@@ -1,7 +1,7 @@
 // The layered decoder of one quasi-cyclic code, unrolled. Thread t takes one check of every layer,
 // so its messages are its own and most of them stay in registers.
 //
-// The host plans where each value lives and when it moves (src/gpu/unrolled_*.cpp), and gives
+// The host plans where each value lives and when it moves (src/gpu/unrolled/), and gives
 // the plan as three lists of the steps below: LOAD_STEPS, ITERATION_STEPS and SYNDROME_STEPS. All
 // their arguments are constants, so the arrays of Decoder become registers, and only the elements
 // that are read before they are written stay live between iterations.
@@ -18,7 +18,7 @@ typedef struct {
   Word posterior[EDGES];
   Word message[EDGES];
   Word posterior_read[EDGES];
-  // This thread's byte in the edge's row. The addresses that are kept follow.
+  // This thread's byte in the edge's stripe. The addresses that are kept follow.
   u32 address[EDGES + KEPT_ADDRESSES];
   // A pair of messages or a compressed row, from the first one's index on.
   u32 packed[EDGES];
@@ -26,7 +26,7 @@ typedef struct {
   Word summary;
 } Decoder;
 
-// Memory is made of rows, with one word for each thread. A row is a block column of posteriors, or
+// Memory is made of stripes, with one word for each thread. A stripe is a block column of posteriors, or
 // a value that each thread keeps for itself.
 #define IN_SHARED(stripe, byte) \
   (*(SHARED Word*)((SHARED u8*)group->shared + (byte) + (stripe)*STRIPE_BYTES))
@@ -63,7 +63,7 @@ INLINE u32 wrap(u32 position, u32 shift, u32 size) {
 #define FORWARD_POSTERIOR(edge, from) d->posterior[edge] = d->posterior[from];
 #define READ_OWN(word, memory, stripe) d->word = memory(stripe, OWN_BYTE);
 #define WRITE_OWN(word, memory, stripe) memory(stripe, OWN_BYTE) = d->word;
-// Four own words fill four rows, and move in one instruction.
+// Four own words fill four stripes, and move in one instruction.
 #define QUAD_AT(memory, stripe) \
   ((memory##_SPACE Quad*)&memory(0, ((stripe)*STRIPE_BYTES + 15) / 16 * 16) + THREAD_INDEX)
 #define READ_QUAD(w, x, y, z, memory, stripe) \

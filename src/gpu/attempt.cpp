@@ -59,7 +59,7 @@ Attempt::Attempt(Device& device, std::size_t number, std::span<const Plan> large
       plan_(heaviest_of(largest)),
       job_(job_for(device.limits(), plan_)) {
   // A mixed batch gives each unit about one block, so the shape is the one with the least latency.
-  const auto [design, shape] = design_mixed_decoder({device.limits(), plan_, variant, 1}, largest);
+  const auto [design, shape] = design_mixed_decoder({device.limits(), plan_, variant, 1, {}, true}, largest);
   shape_of_mix_ = shape;
   kernel_ = std::make_unique<DecodeKernel>(device, design, 0);
   describe(design);

@@ -44,7 +44,7 @@ struct Batch {
 struct EngineInfo {
   /// As Execution::backend takes it, such as "cpu:avx2" or "cuda:0".
   std::string backend;
-  /// Which of the back end's kernels runs, such as "lanes-along-z" or "specialised".
+  /// Which of the back end's kernels runs, such as "lanes-along-z" or "unrolled".
   std::string kernel;
   /// Never `automatic`.
   Variant variant = Variant::conditional;

@@ -20,6 +20,23 @@ std::size_t frames_of(const Request& request, const Shape& shape) {
   return shape.packs * frames_per_word(request.limits, request.plan);
 }
 
+std::string rule_header(Rule rule, Variant variant) {
+  if (rule == Rule::sum_product) return "check_node/sum_product.h";
+  if (rule == Rule::n_best) return "check_node/n_best.h";
+  return variant == Variant::tree ? "check_node/min_sum_tree.h"
+                                  : "check_node/min_sum_two_smallest.h";
+}
+
+HeaderChoices headers_for(const Request& request) {
+  const Plan& plan = request.plan;
+  const bool halves = frames_per_word(request.limits, plan) == 2;
+  const bool converts = !request.mixes_codes && reads_caller_frames(plan);
+  return {{"INSTRUCTIONS_HEADER", instructions_header(request.limits)},
+          {"WORD_HEADER", halves ? "check_node/word_half2.h" : "check_node/word_float.h"},
+          {"RULE_HEADER", rule_header(plan.rule, variant_for(request))},
+          {"INPUT_HEADER", converts ? "decoder/caller_input.h" : "decoder/scaled_input.h"}};
+}
+
 }  // namespace
 
 std::size_t circulant_count(const Plan& plan) {
@@ -85,7 +102,7 @@ void finish_design(const Request& request, std::string_view file, const std::str
   design.variant = variant_for(request);
   design.frames_per_block = frames_of(request, design.shape);
   design.source = assemble(
-      file, define("HAS_PTX", has_ptx(request.limits)) +
+      file, 
                 define("FRAMES_PER_WORD", frames_per_word(request.limits, plan)) +
                 define("ARITHMETIC", static_cast<std::size_t>(plan.arithmetic)) +
                 define("RULE", static_cast<std::size_t>(plan.rule)) +
@@ -93,8 +110,8 @@ void finish_design(const Request& request, std::string_view file, const std::str
                 define("BEST", plan.rule == Rule::n_best ? plan.best : 0) +
                 define("REPLACE_LARGEST", request.choices.replaces_largest) +
                 define("SOFT_OUTPUT", plan.output == Output::llr) +
-                define("PACKS", design.shape.packs) + define("THREADS", design.shape.threads) +
-                define("BLOCKS_PER_UNIT", design.shape.blocks_per_unit) + definitions);
+                define("MIXES_CODES", request.mixes_codes) + define("SCALES_BYTES", !request.mixes_codes && scales_bytes(plan)) + define("PACKS", design.shape.packs) + define("THREADS", design.shape.threads) +
+                define("BLOCKS_PER_UNIT", design.shape.blocks_per_unit) + definitions, headers_for(request));
   design.source.register_limit = static_cast<int>(registers_for(design.shape));
 }
 

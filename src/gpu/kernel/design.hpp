@@ -18,8 +18,6 @@ struct Choices {
   KernelKind kind = KernelKind::automatic;
   /// `n_best` keeps an unordered list.
   bool replaces_largest = false;
-  /// Spares a decoder without early stop the compile of its kernel with a status.
-  bool never_wants_status = false;
   /// Words that a block decodes side by side, or 0.
   std::size_t packs = 0;
   /// The unrolled decoder inlines one layer in this many and calls the others, or 0.
@@ -33,6 +31,8 @@ struct Request {
   /// Frames expected in a launch, or 0 for many.
   std::size_t batch = 0;
   Choices choices = {};
+  /// Each frame names its own code, and comes already scaled.
+  bool mixes_codes = false;
 };
 
 struct Shape {
@@ -55,10 +55,6 @@ struct Design {
 
 inline constexpr std::size_t warp_threads = 32;
 inline constexpr std::size_t schedulers_per_unit = 4;
-inline constexpr std::size_t most_warps_per_unit = 48;
-inline constexpr std::size_t most_blocks_per_unit = 16;
-/// What was seen to stay in an H100's L2 cache, for each unit: about half of its size.
-inline constexpr std::size_t cached_words_per_unit = 50000;
 
 /// Circulants in the code.
 std::size_t circulant_count(const Plan& plan);
@@ -82,7 +78,7 @@ double batch_time(const Request& request, const Shape& shape, double iteration_t
 /// Whether a batch would leave a unit with fewer blocks than the shape is made for.
 bool is_underfilled(const Request& request, const Shape& shape);
 
-/// Fills in the variant, the frames of a block and the program.
+/// Fills in the variant, the frames of a block and the source.
 void finish_design(const Request& request, std::string_view file, const std::string& definitions,
                    Design& design);
 

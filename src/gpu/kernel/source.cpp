@@ -1,5 +1,7 @@
 #include "gpu/kernel/source.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
 #include <sstream>
 
@@ -8,27 +10,33 @@
 namespace ldpc::gpu {
 namespace {
 
-void append_file(const std::string& name, std::set<std::string>& included, std::string& source) {
+void append_file(const std::string& name, const HeaderChoices& choices,
+                 std::set<std::string>& included, std::string& text) {
   if (!included.insert(name).second) return;
-  constexpr std::string_view directive = "#include \"";
+  constexpr std::string_view directive = "#include ";
   std::istringstream lines{std::string(embedded_file("kernels/" + name))};
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with(directive)) {
-      append_file(line.substr(directive.size(), line.rfind('"') - directive.size()), included,
-                  source);
+      const std::string header = line.substr(directive.size());
+      append_file(header.starts_with('"') ? header.substr(1, header.size() - 2) : choices.at(header),
+                  choices, included, text);
     } else if (line != "#pragma once") {
-      source += line + '\n';
+      text += line + '\n';
     }
   }
 }
 
 }  // namespace
 
-Source assemble(std::string_view file, std::string_view definitions) {
-  Source source{.source = std::string(definitions) + '\n'};
+Source assemble(std::string_view file, std::string_view definitions, const HeaderChoices& choices) {
+  Source source{.text = std::string(definitions) + '\n'};
   std::set<std::string> included;
-  append_file(std::string(file), included, source.text);
-  return program;
+  append_file(std::string(file), choices, included, source.text);
+  return source;
+}
+
+std::string define(std::string_view name, std::size_t value) {
+  return fmt::format("#define {} {}\n", name, value);
 }
 
 }  // namespace ldpc::gpu

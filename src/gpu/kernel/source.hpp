@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -7,8 +8,16 @@
 
 namespace ldpc::gpu {
 
-/// The program made of `definitions` and then kernels/`file`, with each `#include "name"` replaced
-/// by kernels/name, once: run-time compilers find no headers.
-Source assemble(std::string_view file, std::string_view definitions = {});
+/// The file that each `#include NAME` stands for. A kernel that chooses among headers does it so,
+/// not with `#if`, and the others then stay out of its source.
+using HeaderChoices = std::map<std::string, std::string, std::less<>>;
+
+/// `definitions` and then kernels/`file`, with each included file in its place, once: run-time
+/// compilers find no headers.
+Source assemble(std::string_view file, std::string_view definitions = {},
+                const HeaderChoices& choices = {});
+
+/// One line of definitions.
+std::string define(std::string_view name, std::size_t value);
 
 }  // namespace ldpc::gpu

@@ -1,12 +1,12 @@
 #include "gpu/kernel/words.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
 
 namespace ldpc::gpu {
 
-bool has_ptx(const Limits& limits) { return limits.nvidia_architecture >= 86; }
+std::string instructions_header(const Limits& limits) {
+  return limits.profile().has_ptx ? "ptx.h" : "no_ptx.h";
+}
 
 std::size_t frames_per_word(const Limits& limits, const Plan& plan) {
   return has_ptx(limits) && plan.arithmetic != Arithmetic::f32 ? 2 : 1;
@@ -34,10 +34,6 @@ Constants constants_of(const Limits& limits, const Plan& plan) {
           .correction = word(numbers.correction),
           .input_limit = word(numbers.input_limit),
           .leaf_limit = word(numbers.leaf_limit)};
-}
-
-std::string define(std::string_view name, std::size_t value) {
-  return fmt::format("#define {} {}\n", name, value);
 }
 
 }  // namespace ldpc::gpu

@@ -9,21 +9,18 @@
 // The host's view of kernels/check_node/word.h.
 namespace ldpc::gpu {
 
-/// Whether the device has the instructions of kernels/ptx.h.
-bool has_ptx(const Limits& limits);
+/// What INSTRUCTIONS_HEADER stands for.
+std::string instructions_header(const Limits& limits);
 
 std::size_t frames_per_word(const Limits& limits, const Plan& plan);
 
 /// Whether the plan's decoder gives the caller's bytes their gain as it loads them.
 bool scales_bytes(const Plan& plan);
 
-/// Whether it converts the caller's frames as it loads them, with the gains that the pass before
+/// Whether it converts the caller's frames as it loads them, with the gains that the attempt before
 /// found. A second try then needs no memory for its input, and no front end's launch.
 bool reads_caller_frames(const Plan& plan);
 
 Constants constants_of(const Limits& limits, const Plan& plan);
-
-/// One line of a program's definitions.
-std::string define(std::string_view name, std::size_t value);
 
 }  // namespace ldpc::gpu

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <map>
 
-#include "gpu/kernel/words.hpp"
+#include "gpu/kernel/source.hpp"
 #include "ldpc/error.hpp"
 
 namespace ldpc::gpu {
@@ -217,12 +217,9 @@ Design table_design(const Request& request, const Needs& needs, const TableShape
           define("SHARED_POSTERIORS", shape.shared_posteriors) +
           define("SHARED_MESSAGES", shape.shared_messages) +
           define("FLOODING", request.plan.schedule == Schedule::flooding) +
-          define("CIRCULANT_SIZE", shape.mixes_codes ? 0 : needs.z) +
+          define("CIRCULANT_SIZE", request.mixes_codes ? 0 : needs.z) +
           define("HAS_GAPS", needs.has_gaps) + define("HAS_REPEATS", needs.has_repeats) +
-          define("HAS_OFFSET", needs.has_offset || shape.mixes_codes) +
-          define("MIXES_CODES", shape.mixes_codes) +
-          define("SCALES_BYTES", !shape.mixes_codes && scales_bytes(request.plan)) +
-          define("READS_CALLER_FRAMES", !shape.mixes_codes && reads_caller_frames(request.plan)),
+          define("HAS_OFFSET", needs.has_offset || request.mixes_codes),
       design);
   return design;
 }
@@ -243,8 +240,7 @@ std::pair<Design, TableShape> design_mixed_decoder(const Request& request,
                                                    std::span<const Plan> plans) {
   Needs needs;
   for (const Plan& plan : plans) needs.add(plan, phases_of(plan));
-  TableShape shape = best_table_shape(request, needs, phases_of(request.plan), {1});
-  shape.mixes_codes = true;
+  const TableShape shape = best_table_shape(request, needs, phases_of(request.plan), {1});
   return {table_design(request, needs, shape), shape};
 }
 

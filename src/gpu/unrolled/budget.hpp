@@ -21,7 +21,7 @@ struct Budget {
   std::size_t shared_words = 0;
   std::size_t global_words = 0;
   std::size_t spare_registers = 0;
-  /// One layer in this many is inlined; see unrolled_calls.hpp.
+  /// One layer in this many is inlined; see calls.hpp.
   std::size_t inline_period = 1;
   /// By the model: a thread's instructions in an iteration, and the time of the batch.
   std::size_t instructions = 0;

@@ -1,7 +1,5 @@
 #include "gpu/unrolled/calls.hpp"
 
-#include <fmt/core.h>
-
 #include <map>
 
 namespace ldpc::gpu {
@@ -25,7 +23,7 @@ Calls::Calls(const ThreadMap& map, const Storage& storage, const Budget& budget)
     const bool can_call =
         layer.gap < 0 && layer.degree > 1 && layer.degree <= largest_called_degree;
     calls_in_a_row = can_call && index > 0 ? (calls_in_a_row + 1) % budget.inline_period : 0;
-    // Inlined, a part would keep what the first pass over its row found, and spill.
+    // Inlined, a part would keep what the first reading of its row found, and spill.
     if (calls_in_a_row == 0 && !(can_call && layer.parts > 1)) continue;
     const Kind kind{layer.degree, map.edges[layer.end() - 1].is_leaf, is_compressed[index]};
     layers_of_kind[kind].push_back(index);
@@ -35,16 +33,6 @@ Calls::Calls(const ThreadMap& map, const Storage& storage, const Budget& budget)
     for (const std::size_t layer : layers) kind_of_layer_[layer] = kinds_.size();
     kinds_.push_back(kind);
   }
-}
-
-std::string Calls::define_kinds() const {
-  std::string text = "#define CALLED_KINDS(X)";
-  for (std::size_t index = 0; index < kinds_.size(); ++index) {
-    const Kind& kind = kinds_[index];
-    text += fmt::format(" X({}, {}, {}, {})", index, kind.degree, kind.ends_in_leaf,
-                        kind.is_compressed);
-  }
-  return text + '\n';
 }
 
 }  // namespace ldpc::gpu

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "gpu/unrolled/storage.hpp"
@@ -12,15 +11,6 @@ namespace ldpc::gpu {
 /// the instruction cache.
 class Calls {
  public:
-  Calls(const ThreadMap& map, const Storage& storage, const Budget& budget);
-
-  /// Empty for a layer that is inlined.
-  [[nodiscard]] std::optional<std::size_t> kind_of(std::size_t layer) const {
-    return kind_of_layer_[layer];
-  }
-  [[nodiscard]] std::string define_kinds() const;
-
- private:
   struct Kind {
     std::size_t degree = 0;
     bool ends_in_leaf = false;
@@ -29,6 +19,15 @@ class Calls {
     friend auto operator<=>(const Kind&, const Kind&) = default;
   };
 
+  Calls(const ThreadMap& map, const Storage& storage, const Budget& budget);
+
+  /// Empty for a layer that is inlined.
+  [[nodiscard]] std::optional<std::size_t> kind_of(std::size_t layer) const {
+    return kind_of_layer_[layer];
+  }
+  [[nodiscard]] const std::vector<Kind>& kinds() const { return kinds_; }
+
+ private:
   std::vector<Kind> kinds_;
   std::vector<std::optional<std::size_t>> kind_of_layer_;
 };

@@ -20,7 +20,7 @@ struct EdgeRun {
 struct Demand {
   Demand(const Request& request, const ThreadMap& map, const Routes& routes, bool knows_status);
 
-  /// The columns that need a row, and their loads and stores in an iteration, the busiest first.
+  /// The columns that need a stripe, and their loads and stores in an iteration, the busiest first.
   std::vector<std::pair<std::size_t, std::size_t>> columns;
   std::size_t spare_stripes = 0;
   /// As Routes ranks them.

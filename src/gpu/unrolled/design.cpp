@@ -5,7 +5,8 @@
 #include "gpu/kernel/code_table.hpp"
 #include "gpu/kernel/words.hpp"
 #include "gpu/unrolled/iteration.hpp"
-#include "gpu/unrolled/load.hpp"
+#include "gpu/unrolled/text.hpp"
+#include "gpu/unrolled/verify.hpp"
 
 namespace ldpc::gpu {
 namespace {
@@ -31,7 +32,7 @@ struct Allocation {
   Budget budget;
 };
 
-/// With posteriors that stay in their rows or that move, whichever the model finds faster.
+/// With posteriors that stay in their stripes or that move, whichever the model finds faster.
 std::optional<Allocation> best_allocation(const Request& request, const ThreadMap& map,
                                           bool knows_status) {
   std::optional<Allocation> best;
@@ -45,7 +46,11 @@ std::optional<Allocation> best_allocation(const Request& request, const ThreadMa
   return best;
 }
 
-/// Whether the next group's input fits beside the shared memory, with a row to prefetch it. It pays
+std::size_t shared_words_of(const UnrolledKernel& kernel) {
+  return padded(kernel.storage.shared_stripes * kernel.shape.threads);
+}
+
+/// Whether the next group's input fits beside the shared memory, with a stripe to prefetch it. It pays
 /// only for a block that is alone: others would hide its wait.
 bool prefetches_to_l1(const Request& request, const Shape& shape, std::size_t shared_words) {
   // A word's frames take two bytes of input, or a float.
@@ -57,44 +62,50 @@ bool prefetches_to_l1(const Request& request, const Shape& shape, std::size_t sh
 
 }  // namespace
 
-std::optional<Design> design_unrolled_decoder(const Request& request, bool knows_status) {
+std::optional<UnrolledKernel> unroll(const Request& request, bool knows_status) {
   const Plan& plan = request.plan;
   if (!can_unroll(request)) return std::nullopt;
   const ThreadMap map =
       map_threads(plan, plan.rule == Rule::min_sum && variant_for(request) == Variant::tree);
-  std::optional<Allocation> layout = best_allocation(request, map, knows_status);
-  if (!layout) return std::nullopt;
-  const Budget& budget = layout->budget;
-  const Shape& shape = budget.shape;
-  const Storage storage(map, layout->demand, budget);
-  const Calls calls(map, storage, budget);
-  layout->routes.settle({storage.kept_shifts.begin(), storage.kept_shifts.end()});
+  std::optional<Allocation> allocation = best_allocation(request, map, knows_status);
+  if (!allocation) return std::nullopt;
+  auto& [routes, demand, budget] = *allocation;
+  UnrolledKernel kernel{map, budget.shape, Storage(map, demand, budget)};
+  const Storage& storage = kernel.storage;
+  routes.settle({storage.kept_shifts.begin(), storage.kept_shifts.end()});
 
+  const Calls calls(map, storage, budget);
   CodeTable table(request.limits, plan);
+  kernel.called_kinds = calls.kinds();
+  kernel.load = plan_load(request, kernel.shape, map, storage, table);
+  kernel.iteration = schedule(iteration_steps(map, routes, storage, calls));
+  if (knows_status) kernel.syndrome = syndrome_steps(map, storage);
+
   std::vector<u32> locations = plan.outputs;
   for (u32& position : locations) position = storage.location_of(map, position);
-  const std::string load = define_load(request, shape, map, storage, table);
   table.set_output_locations(locations);
-  const std::size_t shared_words = padded(storage.shared_stripes * shape.threads);
-  const bool has_sink = prefetches_to_l1(request, shape, shared_words);
+  kernel.table = table.words();
+  kernel.output_is_in_order = table.header().output_locations == 0;
+  kernel.output_is_in_global = std::ranges::max(locations) >= LOCATION_IS_GLOBAL;
+  if (prefetches_to_l1(request, kernel.shape, shared_words_of(kernel))) {
+    kernel.prefetch_sink = shared_words_of(kernel);
+  }
+  return kernel;
+}
+
+std::optional<Design> design_unrolled_decoder(const Request& request, bool knows_status) {
+  const std::optional<UnrolledKernel> kernel = unroll(request, knows_status);
+  if (!kernel) return std::nullopt;
+  verify(*kernel);
+  const std::size_t threads = kernel->shape.threads;
+  const std::size_t sink_words = kernel->prefetch_sink > 0 ? threads : 0;
   Design design{
       .name = "unrolled",
-      .table = table.words(),
-      .shape = shape,
-      .shared_bytes =
-          padded(CONTROL_WORDS + shared_words + (has_sink ? shape.threads : 0)) * sizeof(u32),
-      .scratch_words = divide_up(storage.global_stripes * shape.threads, 32) * 32};
-  finish_design(request, "unrolled/decoder.h",
-                define("EDGES", map.edges.size()) + define("OUTPUTS", plan.outputs.size()) +
-                    define("OUTPUT_IN_ORDER", table.header().output_locations == 0) +
-                    define("OUTPUT_IN_GLOBAL", std::ranges::max(locations) >= LOCATION_IS_GLOBAL) +
-                    define("KNOWS_STATUS", knows_status) +
-                    define("HAS_OFFSET", plan.numbers.offset > 0) + define("MIXES_CODES", 0) +
-                    define("SCALES_BYTES", scales_bytes(plan)) + define("READS_CALLER_FRAMES", 0) +
-                    define("PREFETCH_SINK", has_sink ? shared_words : 0) + load +
-                    calls.define_kinds() +
-                    define_steps(map, layout->routes, storage, calls, knows_status),
-                design);
+      .table = kernel->table,
+      .shape = kernel->shape,
+      .shared_bytes = padded(CONTROL_WORDS + shared_words_of(*kernel) + sink_words) * sizeof(u32),
+      .scratch_words = divide_up(kernel->storage.global_stripes * threads, 32) * 32};
+  finish_design(request, "unrolled/decoder.h", definitions_of(*kernel, request.plan), design);
   return design;
 }
 

@@ -2,12 +2,16 @@
 
 #include <optional>
 
-#include "gpu/kernel/design.hpp"
+#include "gpu/unrolled/kernel.hpp"
 
+// The generator: plan, thread map, routes, budget, storage, steps, schedule, verifier, text.
 namespace ldpc::gpu {
 
-/// The host's side of kernels/unrolled/decoder.h. Empty if the plan cannot be unrolled. A kernel
-/// that need not know the status can skip the bits of degree 1.
+/// All stages up to the schedule. Empty if the plan cannot be unrolled. A kernel that need not know
+/// the status can skip the bits of degree 1.
+std::optional<UnrolledKernel> unroll(const Request& request, bool knows_status);
+
+/// The same, verified and as text.
 std::optional<Design> design_unrolled_decoder(const Request& request, bool knows_status);
 
 }  // namespace ldpc::gpu

@@ -1,13 +1,17 @@
 #pragma once
 
-#include <string>
+#include <vector>
 
 #include "gpu/unrolled/calls.hpp"
+#include "gpu/unrolled/schedule.hpp"
 
 namespace ldpc::gpu {
 
-/// The definitions of ITERATION_STEPS and SYNDROME_STEPS in kernels/unrolled/decoder.h.
-std::string define_steps(const ThreadMap& map, const Routes& routes, const Storage& storage,
-                         const Calls& calls, bool knows_status);
+/// Layer after layer, with no barriers yet.
+std::vector<UnplacedStep> iteration_steps(const ThreadMap& map, const Routes& routes,
+                                          const Storage& storage, const Calls& calls);
+
+/// Tests every check, on the posteriors that an iteration leaves.
+std::vector<Step> syndrome_steps(const ThreadMap& map, const Storage& storage);
 
 }  // namespace ldpc::gpu

@@ -1,11 +1,8 @@
 #include "gpu/unrolled/load.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "gpu/kernel/words.hpp"
-#include "gpu/unrolled/text.hpp"
 
 namespace ldpc::gpu {
 namespace {
@@ -58,38 +55,29 @@ std::vector<GatheredInput> gather_list(const Plan& plan, const ThreadMap& map,
   return list;
 }
 
-std::vector<std::string> clear_messages(const ThreadMap& map, const Storage& storage) {
-  std::vector<std::string> steps;
+void clear_messages(const ThreadMap& map, const Storage& storage, std::vector<Step>& steps) {
   for (const KeptMessages& kept : storage.kept_messages) {
     if (map.edges[kept.first].is_leaf) {
-      steps.push_back(pack_step(kept));
+      if (kept.packing != Packing::single) steps.emplace_back(Pack{kept});
       continue;
     }
     for (std::size_t index = 0; index < kept.words(); ++index) {
-      steps.push_back(fmt::format("CLEAR({})", text_of({kept, index})));
+      steps.emplace_back(Clear{register_of({kept, index})});
     }
   }
-  for (const Spill& spill : storage.spills) steps.push_back(write_step(spill));
-  return steps;
-}
-
-std::string define_kept_shifts(const Storage& storage) {
-  std::string text =
-      define("KEPT_ADDRESSES", storage.kept_shifts.size()) + "#define KEPT_SHIFTS(X)";
-  for (const u32 shift : storage.kept_shifts) text += fmt::format(" X({}),", shift);
-  return text + '\n';
+  for (const Spill& spill : storage.spills) steps.emplace_back(WriteOwn{access_of(spill)});
 }
 
 }  // namespace
 
-std::string define_load(const Request& request, const Shape& shape, const ThreadMap& map,
-                        const Storage& storage, CodeTable& table) {
+Load plan_load(const Request& request, const Shape& shape, const ThreadMap& map,
+               const Storage& storage, CodeTable& table) {
   const Plan& plan = request.plan;
   const bool can_run =
       frames_per_word(request.limits, plan) == 2 && shape.packs == 1 && map.z % WORDS_PER_QUAD == 0;
   const ColumnRun run = can_run ? longest_run(map, storage, table.sources()) : ColumnRun{};
-  std::vector<std::string> steps;
-  std::vector<std::string> stores;
+  std::vector<Step> steps;
+  std::vector<Step> stores;
   std::vector<u32> gathered;
   std::vector<bool> is_loaded(table.sources().size());
   for (std::size_t index = 0; index < map.edges.size(); ++index) {
@@ -101,24 +89,24 @@ std::string define_load(const Request& request, const Shape& shape, const Thread
       gathered.push_back(static_cast<u32>(column));
       continue;
     }
-    steps.push_back(fmt::format("READ_INPUT({}, {}, {}, {}, {})", index, source.first,
-                                source.stride, source.flags, map.column_rotations[column]));
+    steps.emplace_back(ReadInput{index, source, map.column_rotations[column]});
     const Place& place = storage.columns[column];
-    if (place.memory != Memory::none)
-      stores.push_back(own_step("WRITE_OWN", "message", index, place));
+    if (place.memory != Memory::none) {
+      stores.emplace_back(WriteOwn{{{{Register::Array::message, index}}, place}});
+    }
     if (stores.size() == inputs_in_flight) {
       steps.insert(steps.end(), stores.begin(), stores.end());
       stores.clear();
     }
   }
   steps.insert(steps.end(), stores.begin(), stores.end());
-  for (const std::string& step : clear_messages(map, storage)) steps.push_back(step);
-  return define_kept_shifts(storage) + define_list("LOAD_STEPS", steps) +
-         define("RUN_LENGTH", run.count * map.z) +
-         define("RUN_SOURCE", run.count > 0 ? table.sources()[run.first].first : 0) +
-         define("RUN_LOCATION", storage.columns[run.first].stripe * map.z) +
-         define("GATHERED_COLUMNS", gathered.size()) +
-         define("GATHERED_LIST", table.append(gather_list(plan, map, storage, gathered)));
+  clear_messages(map, storage, steps);
+  return {.run_length = run.count * map.z,
+          .run_source = run.count > 0 ? static_cast<u32>(table.sources()[run.first].first) : 0,
+          .run_location = storage.columns[run.first].stripe * map.z,
+          .gathered_columns = gathered.size(),
+          .gathered_list = table.append(gather_list(plan, map, storage, gathered)),
+          .steps = std::move(steps)};
 }
 
 }  // namespace ldpc::gpu

@@ -1,15 +1,27 @@
 #pragma once
 
-#include <string>
+#include <vector>
 
 #include "gpu/kernel/code_table.hpp"
-#include "gpu/unrolled/storage.hpp"
+#include "gpu/unrolled/steps.hpp"
 
 namespace ldpc::gpu {
 
-/// The definitions for `prepare` and `load` in kernels/unrolled/decoder.h. Adds its list to the
-/// table.
-std::string define_load(const Request& request, const Shape& shape, const ThreadMap& map,
-                        const Storage& storage, CodeTable& table);
+/// How a group's input gets to its places; see kernels/unrolled/input.h.
+struct Load {
+  /// Positions that follow each other in the frame and in shared memory, and go four at a time.
+  std::size_t run_length = 0;
+  std::size_t run_source = 0;
+  std::size_t run_location = 0;
+  /// Columns that go by a list of GatheredInput, and its place in the table.
+  std::size_t gathered_columns = 0;
+  u32 gathered_list = 0;
+  /// The other columns, and the clearing of the messages.
+  std::vector<Step> steps = {};
+};
+
+/// Adds its list to the table.
+Load plan_load(const Request& request, const Shape& shape, const ThreadMap& map,
+               const Storage& storage, CodeTable& table);
 
 }  // namespace ldpc::gpu

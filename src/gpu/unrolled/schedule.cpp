@@ -3,45 +3,67 @@
 #include <algorithm>
 #include <map>
 
+#include "support/overloaded.hpp"
+
 namespace ldpc::gpu {
 namespace {
 
-bool races(const Step& a, const Step& b) {
-  return a.row >= 0 && a.row == b.row && a.shift != b.shift &&
-         (a.kind == StepKind::write || b.kind == StepKind::write);
+/// Uses of a place with equal shifts touch the same word in each thread.
+struct MemoryUse {
+  Place place = {};
+  u32 shift = 0;
+  bool writes = false;
+};
+
+MemoryUse memory_use(const UnplacedStep& unplaced) {
+  return std::visit(
+      Overloaded{[](const ReadPosterior& step) { return MemoryUse{step.place, step.shift, false}; },
+                 [](const WritePosterior& step) { return MemoryUse{step.place, step.shift, true}; },
+                 [](const AddChange& step) { return MemoryUse{step.place, step.shift, true}; },
+                 [](const ReadOwn& step) { return MemoryUse{step.place, 0, false}; },
+                 [](const WriteOwn& step) { return MemoryUse{step.place, 0, true}; },
+                 [](const auto&) { return MemoryUse{}; }},
+      unplaced.step);
 }
 
-std::vector<Step> with_barriers(const std::vector<Step>& steps) {
-  std::vector<Step> ordered;
-  std::ptrdiff_t unsettled = 0;
-  for (const Step& step : steps) {
-    if (std::any_of(ordered.begin() + unsettled, ordered.end(),
-                    [&](const Step& earlier) { return races(earlier, step); })) {
-      ordered.push_back({"WAIT()", StepKind::barrier, step.layer});
-      unsettled = std::ssize(ordered);
+bool races(const MemoryUse& a, const MemoryUse& b) {
+  return a.place == b.place && a.shift != b.shift && (a.writes || b.writes);
+}
+
+std::vector<UnplacedStep> with_barriers(const std::vector<UnplacedStep>& steps) {
+  std::vector<UnplacedStep> safe;
+  std::vector<MemoryUse> since_barrier;
+  for (const UnplacedStep& step : steps) {
+    const MemoryUse use = memory_use(step);
+    if (std::ranges::any_of(since_barrier, [&](const auto& other) { return races(other, use); })) {
+      safe.push_back({Barrier{}, step.layer});
+      since_barrier.clear();
     }
-    ordered.push_back(step);
+    safe.push_back(step);
+    since_barrier.push_back(use);
   }
-  ordered.push_back({"WAIT()", StepKind::barrier, steps.back().layer});
-  return ordered;
+  safe.push_back({Barrier{}, steps.back().layer});
+  return safe;
 }
 
 /// The step before which a read should go.
-std::size_t place_of_read(const std::vector<Step>& steps, std::size_t index, std::size_t lead) {
-  const Step& read = steps[index];
+std::size_t place_of_read(const std::vector<UnplacedStep>& steps, std::size_t index,
+                          std::size_t lead) {
+  const std::size_t layer = steps[index].layer;
   std::size_t wanted = index;
   for (; wanted > 0; --wanted) {
-    const bool is_far_enough = lead == 0 ? steps[wanted - 1].layer < read.layer
-                                         : steps[wanted].kind == StepKind::update &&
-                                               steps[wanted].layer + lead <= read.layer;
+    const bool is_far_enough = lead == 0 ? steps[wanted - 1].layer < layer
+                                         : std::holds_alternative<UpdateLayer>(steps[wanted].step) &&
+                                               steps[wanted].layer + lead <= layer;
     if (is_far_enough) break;
   }
+  const MemoryUse read = memory_use(steps[index]);
   std::size_t after_barrier = index;
-  for (std::size_t before = index; read.row >= 0 && before > 0; --before) {
-    const Step& step = steps[before - 1];
-    if (step.kind == StepKind::barrier) after_barrier = before;
-    if (step.kind == StepKind::write && step.row == read.row) {
-      return std::max(wanted, races(step, read) ? after_barrier : before);
+  for (std::size_t before = index; before > 0; --before) {
+    if (std::holds_alternative<Barrier>(steps[before - 1].step)) after_barrier = before;
+    const MemoryUse use = memory_use(steps[before - 1]);
+    if (use.writes && use.place == read.place) {
+      return std::max(wanted, races(use, read) ? after_barrier : before);
     }
   }
   return wanted;
@@ -49,12 +71,12 @@ std::size_t place_of_read(const std::vector<Step>& steps, std::size_t index, std
 
 }  // namespace
 
-std::vector<Step> put_in_order(const std::vector<Step>& steps) {
-  const std::vector<Step> safe = with_barriers(steps);
+std::vector<Step> schedule(const std::vector<UnplacedStep>& steps) {
+  const std::vector<UnplacedStep> safe = with_barriers(steps);
   std::multimap<std::size_t, const Step*> places;
   for (std::size_t index = 0; index < safe.size(); ++index) {
     const std::optional<std::size_t> lead = safe[index].lead;
-    places.emplace(lead ? 2 * place_of_read(safe, index, *lead) : 2 * index + 1, &safe[index]);
+    places.emplace(lead ? 2 * place_of_read(safe, index, *lead) : 2 * index + 1, &safe[index].step);
   }
   std::vector<Step> ordered;
   for (const auto& [place, step] : places) ordered.push_back(*step);

@@ -13,6 +13,8 @@ enum class Memory { none, shared, global };
 struct Place {
   Memory memory = Memory::none;
   std::size_t stripe = 0;
+
+  friend auto operator<=>(const Place&, const Place&) = default;
 };
 
 enum class Packing { single, pair, compressed };
@@ -29,7 +31,7 @@ struct KeptMessages {
   }
 };
 
-/// One of a kept's words.
+/// One of the words that hold them.
 struct KeptWord {
   KeptMessages kept;
   std::size_t index = 0;
@@ -41,7 +43,7 @@ struct Spill {
   std::vector<KeptWord> words;
 
   [[nodiscard]] std::size_t first_edge() const { return words.front().kept.first; }
-  /// A pair may reach past the kept_messages that start after it.
+  /// A pair may reach past the messages that start after it.
   [[nodiscard]] std::size_t last_edge() const {
     std::size_t last = 0;
     for (const KeptWord& word : words) last = std::max(last, word.kept.last);

@@ -1,29 +1,18 @@
 #include "gpu/unrolled/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <array>
+
+#include "gpu/kernel/source.hpp"
+#include "gpu/kernel/words.hpp"
 
 namespace ldpc::gpu {
 namespace {
 
-std::string spill_step(std::string_view verb, const Spill& spill) {
-  const char* const size = spill.words.size() > 1 ? "QUAD" : "OWN";
-  std::string text = fmt::format("{}_{}(", verb, size);
-  for (const KeptWord& word : spill.words) text += text_of(word) + ", ";
-  return text + text_of(spill.place) + ')';
-}
-
-std::string form_step(const KeptMessages& kept, const char* for_pair, const char* for_row) {
-  if (kept.packing == Packing::single) return {};
-  if (kept.packing == Packing::pair)
-    return fmt::format("{}({}, {})", for_pair, kept.first, kept.last);
-  return fmt::format("{}({}, {})", for_row, kept.first, kept.last - kept.first + 1);
-}
-
-}  // namespace
-
-std::string text_of(const KeptWord& word) {
-  return fmt::format("{}[{}]", word.kept.packing == Packing::single ? "message" : "packed",
-                     word.kept.first + word.index);
+std::string text_of(const Register& word) {
+  constexpr std::array arrays = {"posterior", "message", "packed"};
+  return fmt::format("{}[{}]", arrays.at(static_cast<std::size_t>(word.array)), word.index);
 }
 
 std::string text_of(const Place& place) {
@@ -31,22 +20,106 @@ std::string text_of(const Place& place) {
                      place.stripe);
 }
 
-std::string own_step(std::string_view step, std::string_view array, std::size_t edge,
-                     const Place& place) {
-  return fmt::format("{}({}[{}], {})", step, array, edge, text_of(place));
+template <typename... Arguments>
+std::string macro(std::string_view name, const Arguments&... arguments) {
+  const std::array<std::string, sizeof...(Arguments)> texts = {fmt::format("{}", arguments)...};
+  return fmt::format("{}({})", name, fmt::join(texts, ", "));
 }
 
-std::string read_step(const Spill& spill) { return spill_step("READ", spill); }
-std::string write_step(const Spill& spill) { return spill_step("WRITE", spill); }
-std::string unpack_step(const KeptMessages& kept) { return form_step(kept, "UNPACK", "EXPAND"); }
-std::string pack_step(const KeptMessages& kept) { return form_step(kept, "PACK", "COMPRESS"); }
+std::string posterior_macro(std::string_view name, const PosteriorAccess& access) {
+  return (access.address ? "" : macro("ADDRESS", access.edge, access.shift) + ' ') +
+         macro(name, access.edge, access.address.value_or(access.edge), text_of(access.place));
+}
 
-std::string define_list(std::string_view name, const std::vector<std::string>& steps) {
+std::string own_macro(const std::string& verb, const OwnAccess& access) {
+  std::vector<std::string> words;
+  for (const Register& word : access.words) words.push_back(text_of(word));
+  return macro(verb + (words.size() > 1 ? "_QUAD" : "_OWN"), fmt::join(words, ", "),
+               text_of(access.place));
+}
+
+std::string packing_macro(const char* for_pair, const char* for_row, const KeptMessages& kept) {
+  return kept.packing == Packing::pair ? macro(for_pair, kept.first, kept.last)
+                                       : macro(for_row, kept.first, kept.last - kept.first + 1);
+}
+
+std::string spell(const ReadPosterior& step) { return posterior_macro("READ_POSTERIOR", step); }
+std::string spell(const WritePosterior& step) { return posterior_macro("WRITE_POSTERIOR", step); }
+std::string spell(const AddChange& step) { return posterior_macro("ADD_CHANGE", step); }
+std::string spell(const RememberRead& step) { return macro("REMEMBER_READ", step.edge); }
+std::string spell(const ReadOwn& step) { return own_macro("READ", step); }
+std::string spell(const WriteOwn& step) { return own_macro("WRITE", step); }
+std::string spell(const Pack& step) { return packing_macro("PACK", "COMPRESS", step); }
+std::string spell(const Unpack& step) { return packing_macro("UNPACK", "EXPAND", step); }
+std::string spell(const Clear& step) { return macro("CLEAR", text_of(step)); }
+std::string spell(const OpenPart& step) { return macro("OPEN_PART", step.first); }
+std::string spell(const LowerCap& step) { return macro("LOWER_CAP", step.first); }
+std::string spell(const Barrier& /*step*/) { return "WAIT()"; }
+std::string spell(const Vote& /*step*/) { return "VOTE()"; }
+
+std::string spell(const ForwardPosterior& step) {
+  return macro("FORWARD_POSTERIOR", step.edge, step.from);
+}
+
+std::string spell(const ReadInput& step) {
+  const ColumnSource& source = step.source;
+  return macro("READ_INPUT", step.edge, source.first, source.stride, source.flags, step.rotation);
+}
+
+std::string spell(const UpdateLayer& step) {
+  const std::string cap = step.is_part ? macro("PART_CAP", step.first) : "CAP";
+  if (step.called_kind) return macro("CALL_LAYER", step.first, *step.called_kind, cap);
+  return macro("UPDATE_LAYER", step.first, step.degree, step.ends_in_leaf, step.gap, cap);
+}
+
+std::string spell(const Summarise& step) {
+  return macro("SUMMARISE", step.first, step.degree, step.gap);
+}
+
+std::string spell(const TestLayer& step) {
+  return macro("TEST_LAYER", step.first, step.degree, step.gap);
+}
+
+std::string define_steps(std::string_view name, const std::vector<Step>& steps) {
   std::string text = fmt::format("#define {}", name);
-  for (const std::string& step : steps) {
-    if (!step.empty()) text += " \\\n  " + step;
+  for (const Step& step : steps) {
+    text += " \\\n  " + std::visit([](const auto& each) { return spell(each); }, step);
   }
   return text + '\n';
+}
+
+std::string define_load(const Load& load, const std::vector<u32>& kept_shifts) {
+  std::string shifts = "#define KEPT_SHIFTS(X)";
+  for (const u32 shift : kept_shifts) shifts += fmt::format(" X({}),", shift);
+  return define("KEPT_ADDRESSES", kept_shifts.size()) + shifts + '\n' +
+         define_steps("LOAD_STEPS", load.steps) + define("RUN_LENGTH", load.run_length) +
+         define("RUN_SOURCE", load.run_source) + define("RUN_LOCATION", load.run_location) +
+         define("GATHERED_COLUMNS", load.gathered_columns) +
+         define("GATHERED_LIST", load.gathered_list);
+}
+
+std::string define_called_kinds(const std::vector<Calls::Kind>& kinds) {
+  std::string text = "#define CALLED_KINDS(X)";
+  for (std::size_t index = 0; index < kinds.size(); ++index) {
+    const Calls::Kind& kind = kinds[index];
+    text += ' ' + macro("X", index, kind.degree, kind.ends_in_leaf, kind.is_compressed);
+  }
+  return text + '\n';
+}
+
+}  // namespace
+
+std::string definitions_of(const UnrolledKernel& kernel, const Plan& plan) {
+  return define("EDGES", kernel.map.edges.size()) + define("OUTPUTS", plan.outputs.size()) +
+         define("OUTPUT_IN_ORDER", kernel.output_is_in_order) +
+         define("OUTPUT_IN_GLOBAL", kernel.output_is_in_global) +
+         define("KNOWS_STATUS", !kernel.syndrome.empty()) +
+         define("HAS_OFFSET", plan.numbers.offset > 0) +
+         define("PREFETCH_SINK", kernel.prefetch_sink) +
+         define_load(kernel.load, kernel.storage.kept_shifts) +
+         define_called_kinds(kernel.called_kinds) +
+         define_steps("ITERATION_STEPS", kernel.iteration) +
+         define_steps("SYNDROME_STEPS", kernel.syndrome);
 }
 
 }  // namespace ldpc::gpu

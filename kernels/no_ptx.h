@@ -1,0 +1,5 @@
+// Takes the place of ptx.h on devices without its instructions.
+#pragma once
+
+#define HAS_PTX 0
+#define opaque(value) (value)
