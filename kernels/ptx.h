@@ -4,6 +4,8 @@
 
 #include "dialect.h"
 
+#define HAS_PTX 1
+
 #ifndef PTX_IS_EMULATED
 
 #define PTX_BINARY(name, instruction)                                \

@@ -1,6 +1,8 @@
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
+find_path(LDPC_OPENCL_HEADERS CL/cl.h REQUIRED)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/codes/*.txt ${PROJECT_SOURCE_DIR}/kernels/*.h)
@@ -18,8 +20,9 @@ ldpc_sources(sources support code code/io code/gf2 plan reference cpu gpu gpu/ru
              link/common link/nr link/dvbs2 link/ft8)
 add_library(ldpc_core STATIC ${sources} embedded.cpp)
 target_include_directories(ldpc_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_include_directories(ldpc_core SYSTEM PRIVATE ${LDPC_OPENCL_HEADERS})
 target_compile_definitions(ldpc_core PUBLIC LDPC_VERSION="${PROJECT_VERSION}")
-set(dependencies fmt::fmt hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
+set(dependencies fmt::fmt hwy::hwy TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(ldpc_core PUBLIC ${dependencies})
 
 # A unity build has one unit for each top folder. Files that Highway includes again for each
@@ -33,6 +36,10 @@ foreach(source IN LISTS sources)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endif()
 endforeach()
+
+# ThreadSanitizer cannot see how oneTBB hands over its tasks; support/workers.hpp shows it the rest.
+set_source_files_properties(support/thread_pool.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread
+                                                               SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What users link: the same objects, with the public headers alone.
 add_library(ldpc_shared SHARED $<TARGET_OBJECTS:ldpc_core>)

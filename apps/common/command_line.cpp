@@ -45,11 +45,7 @@ Option Command::parsed_option(const std::string& names, std::function<void(const
                               const std::string& help) {
   const auto named_set = [name = names.substr(names.rfind(',') + 1),
                           set = std::move(set)](const CLI::results_t& values) {
-    try {
-      set(values.back());
-    } catch (const InputError& error) {
-      throw InputError(name + ": " + error.what());
-    }
+    naming_errors(name, [&] { set(values.back()); });
     return true;
   };
   CLI::Option* option = app_->add_option(names, CLI::callback_t(named_set), help);
@@ -68,8 +64,11 @@ Option Command::arguments(const std::string& name, std::vector<std::string>& tar
 }
 
 Option Command::flag(const std::string& names, bool& target, const std::string& help, bool value) {
-  return Option(app_->add_flag_callback(
-      names, [&target, value] { target = value; }, help));
+  return flag(names, [&target, value] { target = value; }, help);
+}
+
+Option Command::flag(const std::string& names, std::function<void()> on_given, const std::string& help) {
+  return Option(app_->add_flag_callback(names, std::move(on_given), help));
 }
 
 void Command::on_run(std::function<void()> action) { app_->final_callback(std::move(action)); }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/parse.hpp"
+#include "support/parse.hpp"
 #include "common/warn.hpp"
 
 namespace CLI {
@@ -56,8 +56,9 @@ class Command {
   /// An argument that takes all the remaining words.
   Option arguments(const std::string& name, std::vector<std::string>& target,
                    const std::string& help);
-  /// Sets `target` to `value` if given.
+  /// An option with no value, which sets `target` or calls `on_given`.
   Option flag(const std::string& names, bool& target, const std::string& help, bool value = true);
+  Option flag(const std::string& names, std::function<void()> on_given, const std::string& help);
 
   /// What the command does, once the whole line is parsed.
   void on_run(std::function<void()> action);

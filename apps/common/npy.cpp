@@ -9,7 +9,7 @@
 #include "code/io/text_fields.hpp"
 #include "code/table.hpp"
 #include "common/llr_values.hpp"
-#include "common/parse.hpp"
+#include "support/parse.hpp"
 #include "ldpc/code.hpp"
 
 namespace ldpc::app {

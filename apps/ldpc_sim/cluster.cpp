@@ -9,7 +9,7 @@
 
 #include "ldpc/devices.hpp"
 #include "ldpc/error.hpp"
-#include "sim/workers.hpp"
+#include "support/workers.hpp"
 
 #ifdef LDPC_HAS_MPI
 #include <mpi.h>

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <filesystem>
 
-#include "common/parse.hpp"
+#include "support/parse.hpp"
 #include "sim/settings.hpp"
 #include "sim/statistics.hpp"
 #include "text.hpp"

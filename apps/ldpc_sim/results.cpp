@@ -213,7 +213,7 @@ bool read_checkpoint(Json saved, Results& results) {
 
 std::string to_json(const Results& results) {
   if (!results.of_another_decoder.empty()) return results.of_another_decoder;
-  const sim::Limits& limits = results.settings.limits;
+  const sim::PointLimits& limits = results.settings.limits;
   Json points = Json::array();
   for (const sim::Point& point : results.points) points.push_back(point_json(results, point));
   const Json document = {{"format", format_name},

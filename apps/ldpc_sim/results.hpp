@@ -18,7 +18,7 @@ struct Results {
   Plan plan;
   sim::Settings settings;
   std::vector<sim::Point> points = {};
-  EngineInfo engine = {};
+  DecoderInfo engine = {};
   std::string device = {};
   std::size_t threads = 1;
   std::size_t ranks = 1;

@@ -9,7 +9,7 @@
 #include "common/code_options.hpp"
 #include "outputs.hpp"
 #include "sim/transmitter.hpp"
-#include "sim/workers.hpp"
+#include "support/workers.hpp"
 #include "text.hpp"
 
 namespace ldpc::app {
@@ -137,7 +137,7 @@ void define_simulate(Command command) {
   command.option("--llr-scale", link.llr_scale, "Multiplies the true LLRs first (default: 1)");
   command.option("--seed", link.seed, "Decides the codewords and the noise (default: 1)");
 
-  sim::Limits& limits = settings.simulation.limits;
+  sim::PointLimits& limits = settings.simulation.limits;
   command.option("--min-errors", limits.min_errors,
                  "End a point at this many frame errors; 0 means never (default: 100)");
   const auto set_frames = [&limits](const std::string& text) {

@@ -17,7 +17,7 @@ double frames_per_second(const sim::Point& point) {
 }
 
 /// Until the nearest limit, at the rates so far; infinite if nothing tells.
-double seconds_left(const sim::Limits& limits, const sim::Point& point) {
+double seconds_left(const sim::PointLimits& limits, const sim::Point& point) {
   double total = limits.max_seconds > 0 ? limits.max_seconds : INFINITY;
   const auto consider = [&](std::uint64_t limit, std::uint64_t count) {
     if (limit == 0 || count == 0) return;

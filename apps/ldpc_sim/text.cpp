@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "common/parse.hpp"
+#include "support/parse.hpp"
 
 namespace ldpc::app {
 

@@ -13,7 +13,7 @@
 #include "link/dvbs2/modulation.hpp"
 #include "measure/report.hpp"
 #include "measure/timing.hpp"
-#include "sim/workers.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc::bench {
 namespace {
@@ -64,7 +64,7 @@ ChainResults time_chain(const Code& code, const ChainSettings& settings) {
   ChainResults results = {receiver.backend()};
   for (std::size_t first = 0; first < settings.frames; first += batch) {
     const std::size_t count = std::min(batch, settings.frames - first);
-    sim::share_jobs(thread_count(execution.threads), count, [&](std::size_t, std::size_t i) {
+    Workers(thread_count(execution.threads)).for_each(count, [&](std::size_t, std::size_t i) {
       send_frame(transmitter, first + i, settings.esn0_db, {&sent[i * bytes], bytes},
                  {&symbols[i * receiver.symbols()], receiver.symbols()});
     });

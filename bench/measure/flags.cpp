@@ -28,9 +28,9 @@ Workload WorkloadFlags::workload() const {
 
 void add_seconds(app::Command& command, Clock& clock) {
   const auto set = [&clock](const std::string& text) {
-    clock.seconds = app::parse_real(text);
+    clock.seconds = parse_real(text);
     if (!(clock.seconds > 0 && clock.seconds <= 3600)) {
-      app::refuse_value(text, "a time above 0 and up to 3600");
+      refuse_value(text, "a time above 0 and up to 3600");
     }
   };
   command

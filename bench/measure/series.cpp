@@ -1,7 +1,7 @@
 #include "measure/series.hpp"
 
 #include "measure/report.hpp"
-#include "sim/workers.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc::bench {
 
@@ -11,7 +11,7 @@ std::vector<Measurement> measure_codes(std::span<const Code> codes, const Worklo
   while (measurements.size() < codes.size()) {
     const std::size_t first = measurements.size();
     std::vector<std::optional<Trial>> trials(std::min(builders, codes.size() - first));
-    sim::share_jobs(builders, trials.size(), [&](std::size_t /*worker*/, std::size_t job) {
+    Workers(builders).for_each(trials.size(), [&](std::size_t /*worker*/, std::size_t job) {
       trials[job].emplace(codes[first + job], workload);
     });
     if (!quiet && first == 0) print_heading();

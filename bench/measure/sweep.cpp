@@ -6,7 +6,7 @@
 #include "measure/flags.hpp"
 #include "measure/report.hpp"
 #include "measure/series.hpp"
-#include "sim/workers.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc::bench {
 namespace {

@@ -9,7 +9,7 @@
 #include "gpu/pipeline.hpp"
 #include "ldpc/error.hpp"
 #include "measure/frames.hpp"
-#include "sim/workers.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc::bench {
 
@@ -17,7 +17,7 @@ namespace ldpc::bench {
 class Trial::Runner {
  public:
   virtual ~Runner() = default;
-  [[nodiscard]] virtual EngineInfo info() const = 0;
+  [[nodiscard]] virtual DecoderInfo info() const = 0;
   virtual void allocate(LlrFormat format, std::size_t frames, std::size_t llr_bytes,
                         std::size_t output_bytes) = 0;
   virtual void write_llrs(std::size_t offset, std::span<const std::uint8_t> bytes) = 0;
@@ -31,7 +31,7 @@ class HostRunner final : public Trial::Runner {
  public:
   explicit HostRunner(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {}
 
-  [[nodiscard]] EngineInfo info() const override { return engine_->info(); }
+  [[nodiscard]] DecoderInfo info() const override { return engine_->info(); }
 
   void allocate(LlrFormat format, std::size_t frames, std::size_t llr_bytes,
                 std::size_t output_bytes) override {
@@ -67,7 +67,7 @@ class DeviceRunner final : public Trial::Runner {
                const Execution& execution, const gpu::Choices& choices)
       : device_(device), queue_(device->make_queue()), decoder_(device, plan, execution, choices) {}
 
-  [[nodiscard]] EngineInfo info() const override { return decoder_.info(); }
+  [[nodiscard]] DecoderInfo info() const override { return decoder_.info(); }
 
   void allocate(LlrFormat format, std::size_t frames, std::size_t llr_bytes,
                 std::size_t output_bytes) override {

@@ -40,7 +40,7 @@ struct Workload {
 
 struct Measurement {
   std::string code;
-  EngineInfo engine;
+  DecoderInfo engine;
   /// Empty on the host.
   std::string device;
   Memory memory = Memory::host;

@@ -51,7 +51,7 @@ class InstructionBench {
   void run() {
     const gpu::Limits& limits = device_->limits();
     for (const Probe& probe : probes) {
-      if (probe.needs_ptx && !gpu::has_ptx(limits)) continue;
+      if (probe.needs_ptx && !limits.profile().has_ptx) continue;
       rates_[probe.step] = 1 / seconds_per_step(probe, false);
       report(probe.name, rates_[probe.step], "a second");
       if (probe.step == std::string_view("SHARED_STORE")) continue;
@@ -59,7 +59,7 @@ class InstructionBench {
     }
     report("results changed by fusing", share_changed_by_fusing(), "share");
     for (const bool branchless : {false, true}) {
-      if (branchless && !gpu::has_ptx(limits)) break;
+      if (branchless && !limits.profile().has_ptx) break;
       report(branchless ? "compaction, branchless" : "compaction, branching",
              compaction_rate(branchless), "frames a second");
     }
@@ -84,6 +84,10 @@ class InstructionBench {
         .best;
   }
 
+  [[nodiscard]] gpu::HeaderChoices instructions() const {
+    return {{"INSTRUCTIONS_HEADER", gpu::instructions_header(device_->limits())}};
+  }
+
   /// Of one thread's chain if `alone`, else of all the device's threads together.
   double seconds_per_step(const Probe& probe, bool alone) {
     constexpr std::size_t steps_per_round = 256;
@@ -91,10 +95,10 @@ class InstructionBench {
     const gpu::Limits& limits = device_->limits();
     const auto kernel = device_->compile(
         gpu::assemble("bench/instructions.h", fmt::format("#define STEP {}\n", probe.step) +
-                                                  gpu::define("HAS_PTX", gpu::has_ptx(limits)) +
+                                                  
                                                   gpu::define("CHAINS", alone ? 1 : 8) +
                                                   gpu::define("STEPS_PER_ROUND", steps_per_round) +
-                                                  gpu::define("MOST_THREADS", most_threads)),
+                                                  gpu::define("MOST_THREADS", most_threads), instructions()),
         "repeat");
     const gpu::Grid grid{.blocks = alone ? 1 : 4 * limits.units,
                          .threads = std::min(alone ? 32 : most_threads, kernel->max_threads())};
@@ -130,8 +134,8 @@ class InstructionBench {
     constexpr std::size_t threads = 128;
     const auto kernel =
         device_->compile(gpu::assemble("bench/select_failed.h",
-                                       gpu::define("HAS_PTX", gpu::has_ptx(device_->limits())) +
-                                           gpu::define("BRANCHLESS", branchless)),
+                                       
+                                           gpu::define("BRANCHLESS", branchless), instructions()),
                          "select_failed");
     std::vector<FrameStatus> status(frames);
     std::minstd_rand random;
@@ -147,7 +151,7 @@ class InstructionBench {
 
   /// An edge takes a load and a store of its posterior, and three minima, for a word of frames.
   void report_limit() {
-    const bool halves = gpu::has_ptx(device_->limits());
+    const bool halves = device_->limits().profile().has_ptx;
     const double by_memory = 1 / (1 / rates_["SHARED_LOAD"] + 1 / rates_["SHARED_STORE"]);
     const double by_minima = rates_[halves ? "HALF_MIN_XOR_SIGN" : "INTEGER_MIN_MAX"] / 3;
     const double limit = std::min(by_memory, by_minima) * (halves ? 2 : 1);

@@ -9,7 +9,7 @@
 #include "gpu/unrolled/design.hpp"
 #include "measure/flags.hpp"
 #include "measure/report.hpp"
-#include "sim/workers.hpp"
+#include "support/workers.hpp"
 #include "studies/machine_code.hpp"
 #include "support/names.hpp"
 
@@ -57,7 +57,7 @@ std::vector<Contender> contenders(const Workload& base, bool on_device,
 
 /// Counts from the CUDA kernel that ran, which is in the cache by now.
 Record machine_counts(const gpu::Limits& limits, const Code& code, const Workload& workload,
-                      const EngineInfo& engine, std::size_t largest_degree) {
+                      const DecoderInfo& engine, std::size_t largest_degree) {
   const Plan plan = make_plan(code, workload.options);
   const gpu::Request request{limits, plan, engine.variant, workload.execution.batch,
                              workload.choices};
@@ -103,7 +103,7 @@ void run_variants(const VariantsSettings& settings) {
 
   const std::vector<Contender> all = contenders(base, device != nullptr, degree);
   std::vector<std::optional<Trial>> trials(all.size());
-  sim::share_jobs(device ? thread_count(0) : 1, all.size(),
+  Workers(device ? thread_count(0) : 1).for_each(all.size(),
                   [&](std::size_t /*worker*/, std::size_t job) {
                     trials[job].emplace(code, all[job].workload);
                   });
@@ -116,7 +116,7 @@ void run_variants(const VariantsSettings& settings) {
   std::vector<Measurement> measurements;
   for (auto& trial : trials) measurements.push_back(trial->measure());
   std::vector<Record> counts(all.size());
-  sim::share_jobs(thread_count(0), has_cubin ? all.size() : 0,
+  Workers(thread_count(0)).for_each(has_cubin ? all.size() : 0,
                   [&](std::size_t /*worker*/, std::size_t job) {
                     counts[job] = machine_counts(device->limits(), code, all[job].workload,
                                                  measurements[job].engine, degree);

@@ -1,7 +1,7 @@
 #include <deque>
 #include <numeric>
 
-#include "sim/workers.hpp"
+#include "support/workers.hpp"
 #include "suite/targets.hpp"
 #include "suite/yardstick.hpp"
 
@@ -53,7 +53,7 @@ Score scaling(const char* name, const Workload& one_thread, int threads, double 
   std::deque<Trial> separate;
   for (int thread = 0; thread < threads; ++thread) separate.emplace_back(code, workload);
   std::vector<double> rates(separate.size());
-  sim::share_jobs(rates.size(), rates.size(), [&](std::size_t /*worker*/, std::size_t job) {
+  Workers(rates.size()).for_each(rates.size(), [&](std::size_t /*worker*/, std::size_t job) {
     rates[job] = separate[job].measure().info_bits_per_s;
   });
   const double baseline = std::reduce(rates.begin(), rates.end()) / alone;

@@ -7,7 +7,7 @@
 #include "ldpc/devices.hpp"
 #include "measure/flags.hpp"
 #include "measure/report.hpp"
-#include "sim/workers.hpp"
+#include "support/workers.hpp"
 #include "suite/targets.hpp"
 
 namespace ldpc::bench {
@@ -114,7 +114,7 @@ void print_score(const std::string& name, std::size_t width, const Score& score)
 
 void run_suite(const SuiteSettings& settings) {
   const std::vector<Target> targets = chosen_targets(settings);
-  sim::share_jobs(thread_count(0), targets.size(), [&](std::size_t /*worker*/, std::size_t row) {
+  Workers(thread_count(0)).for_each(targets.size(), [&](std::size_t /*worker*/, std::size_t row) {
     if (targets[row].prepare) targets[row].prepare();
   });
   const std::size_t width =
@@ -127,7 +127,7 @@ void run_suite(const SuiteSettings& settings) {
   for (std::span<const Target> rest = targets; !rest.empty();) {
     const std::size_t untimed = std::ranges::find(rest, true, &Target::is_timed) - rest.begin();
     std::vector<Score> scores(std::clamp<std::size_t>(untimed, 1, 16 * thread_count(0)));
-    sim::share_jobs(thread_count(0), scores.size(), [&](std::size_t /*worker*/, std::size_t row) {
+    Workers(thread_count(0)).for_each(scores.size(), [&](std::size_t /*worker*/, std::size_t row) {
       scores[row] = rest[row].measure();
     });
     for (std::size_t row = 0; row < scores.size(); ++row) {

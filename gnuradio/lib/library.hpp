@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <filesystem>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -25,12 +24,8 @@ inline void check(ldpc_result result) {
 }
 
 inline owner<ldpc_code> open_code(const std::string& name_or_file, gr::logger& log) {
-  const char* text = name_or_file.c_str();
-  const bool is_file = std::filesystem::is_regular_file(name_or_file) ||
-                       (name_or_file.find(':') == std::string::npos &&
-                        name_or_file.find_first_of("/.") != std::string::npos);
   ldpc_code* code = nullptr;
-  check(is_file ? ldpc_code_load(text, nullptr, &code) : ldpc_code_named(text, &code));
+  check(ldpc_code_open(name_or_file.c_str(), nullptr, &code));
   if (*ldpc_code_warnings(code) != '\0') log.warn("{}", ldpc_code_warnings(code));
   return {code, ldpc_code_free};
 }

@@ -30,6 +30,30 @@ struct LoadOptions {
   std::function<void(const std::string&)> warn = nullptr;
 };
 
+/// The standard that a code comes from.
+enum class Standard {
+  none,
+  nr,
+  wifi,
+  wimax,
+  dvbs2,
+  dvbs2x,
+  dvbt2,
+  ar4ja,
+  ccsds,
+  ethernet,  ///< 10GBASE-T
+  ft8,
+  atsc3
+};
+
+/// The rate by which a standard calls a code, unreduced. A short DVB code's true rate is lower.
+struct NominalRate {
+  std::uint32_t numerator = 0;
+  std::uint32_t denominator = 1;
+
+  friend bool operator==(const NominalRate&, const NominalRate&) = default;
+};
+
 struct CodeData;
 
 /// A parity-check matrix H, and which of its bits are sent. Immutable, cheap to copy and safe to
@@ -42,6 +66,8 @@ class LDPC_API Code {
   static std::vector<std::string> names();
   /// A matrix file. Its format is recognised by content.
   static Code load(const std::filesystem::path& file, const LoadOptions& options = {});
+  /// A standard code if there is one of that name, and otherwise a file.
+  static Code open(const std::string& name_or_file, const LoadOptions& options = {});
   /// Any matrix with `n` columns: each row lists the columns of its ones.
   static Code from_rows(std::size_t n, const std::vector<std::vector<std::uint32_t>>& rows);
   /// A quasi-cyclic matrix. Blocks may share a place if their shifts differ.
@@ -54,6 +80,10 @@ class LDPC_API Code {
   [[nodiscard]] Code shortened(std::span<const std::uint32_t> positions) const;
 
   [[nodiscard]] const std::string& name() const;
+  /// `none` for a matrix from a file or from rows. Puncturing and shortening keep it.
+  [[nodiscard]] Standard standard() const;
+  /// 0/1 where the code's name has none.
+  [[nodiscard]] NominalRate nominal_rate() const;
   /// Columns of H, with the punctured and shortened ones.
   [[nodiscard]] std::size_t n() const;
   /// Rows of H, with the redundant ones.

@@ -7,11 +7,26 @@
 #include <string>
 
 #include "ldpc/code.hpp"
+#include "ldpc/device_memory.hpp"
 #include "ldpc/llr.hpp"
 #include "ldpc/options.hpp"
 #include "ldpc/status.hpp"
 
 namespace ldpc {
+
+/// What runs a decoder's frames.
+struct DecoderInfo {
+  /// As Execution::backend takes it, such as "cpu:avx2" or "cuda:0".
+  std::string backend;
+  /// The name of the CUDA or OpenCL device, or empty.
+  std::string device = {};
+  /// Which of the back end's kernels, such as "lanes-along-z" or "unrolled".
+  std::string kernel;
+  /// Never `automatic`.
+  Variant variant = Variant::conditional;
+  /// Frames a call at which the back end is near its full speed.
+  std::size_t preferred_batch = 1;
+};
 
 /// Decodes batches of frames of one code. Construction compiles and allocates; decoding does
 /// neither. One thread at a time may use a decoder.
@@ -36,6 +51,14 @@ class LDPC_API Decoder {
   /// device memory, laid out as for `decode`; `status` may be null. Needs the "cuda" back end.
   void decode_device(LlrSpan llrs, void* output, FrameStatus* status, void* stream);
 
+  /// The same on CUDA or OpenCL, for the first `frames` in memory from `allocate_device`, in a queue
+  /// of the decoder's own. DeviceMemory::read and `wait` wait for it.
+  void decode_device(const DeviceMemory& llrs, LlrFormat format, std::size_t frames,
+                     DeviceMemory& output, DeviceMemory* status = nullptr);
+  void wait();
+  /// Throws BackendError if the decoder has no CUDA or OpenCL device.
+  [[nodiscard]] DeviceMemory allocate_device(std::size_t bytes);
+
   /// Host memory that this decoder copies fastest: pinned on a GPU back end, else ordinary.
   /// It may outlive the decoder.
   [[nodiscard]] std::shared_ptr<void> allocate_host(std::size_t bytes);
@@ -47,10 +70,12 @@ class LDPC_API Decoder {
   [[nodiscard]] std::string backend() const;
   /// Frames a call at which the back end is near its full speed.
   [[nodiscard]] std::size_t preferred_batch() const;
+  [[nodiscard]] DecoderInfo info() const;
 
  private:
   friend struct DecoderAccess;
   struct Impl;
+  explicit Decoder(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };
 

@@ -1,10 +1,7 @@
 // Repeats one instruction. The host defines STEP, as one of the macros below, and CHAINS: many
 // independent chains show the throughput, and one shows the latency.
 #include "dialect.h"
-
-#if HAS_PTX
-#include "ptx.h"
-#endif
+#include INSTRUCTIONS_HEADER
 
 // The value of an assignment to volatile memory would be loaded again.
 INLINE u32 store(volatile SHARED u32* place, u32 value) {

@@ -88,3 +88,9 @@ def test_ctrl_c_ends_a_long_batch(code, messages, llrs):
 
 def test_devices():
     assert any(device.backend == "reference" and device.available for device in ldpc.devices())
+
+
+def test_the_typed_options_are_the_librarys():
+    from ldpc_minsum import _native, _options
+
+    assert sorted(_options.DecoderOptions.__annotations__) == sorted(_native.option_names())

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/threads.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc {
 namespace {
@@ -43,7 +43,7 @@ class ByCallSize final : public Engine {
         host_(std::move(host)),
         device_(std::move(device)) {}
 
-  [[nodiscard]] EngineInfo info() const override { return device_->info(); }
+  [[nodiscard]] DecoderInfo info() const override { return device_->info(); }
 
   void decode(const Batch& batch) override {
     (is_quicker_on_gpu(plan_, execution_, batch.frames) ? device_ : host_)->decode(batch);
@@ -52,6 +52,10 @@ class ByCallSize final : public Engine {
   void decode_device(const Batch& batch, void* stream) override {
     device_->decode_device(batch, stream);
   }
+
+  void enqueue(const DeviceBatch& batch) override { device_->enqueue(batch); }
+  void wait() override { device_->wait(); }
+  DeviceMemory allocate_device(std::size_t bytes) override { return device_->allocate_device(bytes); }
 
   std::shared_ptr<void> allocate_host(std::size_t bytes) override {
     return device_->allocate_host(bytes);

@@ -66,21 +66,15 @@ std::shared_ptr<gpu::Device> open_named(const Runtime& runtime, std::string_view
   return runtime.open(index);
 }
 
-/// A device that is the CPU, or shares its memory through OpenCL, seldom beats the SIMD engine.
-std::shared_ptr<gpu::Device> open_best_gpu() {
-  for (const Runtime& runtime : runtimes) {
-    try {
-      const std::vector<gpu::Limits> all = runtime.list();
-      for (std::size_t index = 0; index < all.size(); ++index) {
-        if (all[index].is_gpu && (all[index].is_discrete || runtime.family == "cuda")) {
-          return runtime.open(index);
-        }
-      }
-    } catch (const BackendError&) {
-      continue;
-    }
+/// Calls `attempt`, and tells whether the back end stood it.
+template <typename Attempt>
+bool succeeds(const Attempt& attempt) {
+  try {
+    attempt();
+    return true;
+  } catch (const BackendError&) {
+    return false;
   }
-  return nullptr;
 }
 
 std::unique_ptr<Engine> make_host_engine(const Plan& plan, const Execution& execution) {
@@ -93,24 +87,40 @@ std::unique_ptr<Engine> make_host_engine(const Plan& plan, const Execution& exec
 
 }  // namespace
 
-std::shared_ptr<gpu::Device> select_device(const Plan& plan, const Execution& execution) {
+bool use_device(const Plan& plan, const Execution& execution,
+                const std::function<void(const std::shared_ptr<gpu::Device>&)>& use) {
   const BackendName name = parse_backend(execution);
   for (const Runtime& runtime : runtimes) {
-    if (name.family == runtime.family) return open_named(runtime, name.member);
+    if (name.family != runtime.family) continue;
+    use(open_named(runtime, name.member));
+    return true;
   }
-  return name.family == "auto" && is_worth_a_gpu(plan, execution) ? open_best_gpu() : nullptr;
+  if (name.family != "auto" || !is_worth_a_gpu(plan, execution)) return false;
+  for (const Runtime& runtime : runtimes) {
+    std::vector<gpu::Limits> all;
+    succeeds([&] { all = runtime.list(); });
+    for (std::size_t index = 0; index < all.size(); ++index) {
+      // A device that is the CPU, or shares its memory through OpenCL, seldom beats the SIMD engine.
+      const bool is_fast = all[index].is_gpu && (all[index].is_discrete || runtime.family == "cuda");
+      if (is_fast && succeeds([&] { use(runtime.open(index)); })) return true;
+    }
+  }
+  return false;
 }
 
-std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution) {
-  const std::shared_ptr<gpu::Device> device = select_device(plan, execution);
-  if (!device) return make_host_engine(plan, execution);
-  if (execution.backend != "auto") return gpu::make_engine(device, plan, execution);
+Execution on_host(Execution execution) {
+  if (execution.backend == "auto") execution.backend = "cpu";
+  return execution;
+}
+
+std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution,
+                                    const gpu::Choices& choices) {
   std::unique_ptr<Engine> on_device;
-  try {
-    on_device = gpu::make_engine(device, plan, execution);
-  } catch (const BackendError&) {
-    return make_host_engine(plan, execution);
-  }
+  use_device(plan, execution, [&](const std::shared_ptr<gpu::Device>& device) {
+    on_device = gpu::make_engine(device, plan, execution, choices);
+  });
+  if (!on_device) return make_host_engine(plan, execution);
+  if (execution.backend != "auto") return on_device;
   return by_call_size(plan, execution, make_host_engine(plan, execution), std::move(on_device));
 }
 

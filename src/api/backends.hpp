@@ -1,21 +1,29 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
-#include "gpu/runtime/device.hpp"
+#include "gpu/kernel/design.hpp"
 #include "ldpc/decoder.hpp"
 #include "plan/engine.hpp"
 
 namespace ldpc {
 
-/// The device that `execution` names, or that "auto" picks for the plan. Null means the host.
-std::shared_ptr<gpu::Device> select_device(const Plan& plan, const Execution& execution);
+/// The one policy for `Execution::backend`. It calls `use` with the device that is named, and lets
+/// its errors pass. For "auto" it tries each GPU in turn, if the job is worth one, until `use` throws
+/// no BackendError. Returns false if the work is left to the host.
+bool use_device(const Plan& plan, const Execution& execution,
+                const std::function<void(const std::shared_ptr<gpu::Device>&)>& use);
 
-std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution);
+/// `execution` for the host, once `use_device` has left the work there.
+Execution on_host(Execution execution);
+
+std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution,
+                                    const gpu::Choices& choices = {});
 
 /// The inside of a Decoder, for the project's own programs.
 struct DecoderAccess {
-  static EngineInfo info(const Decoder& decoder);
+  static Decoder make(const Plan& plan, const Execution& execution, const gpu::Choices& choices);
   /// Whether the output is posteriors.
   static bool is_soft(const Decoder& decoder);
 };

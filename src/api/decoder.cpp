@@ -8,12 +8,12 @@
 namespace ldpc {
 
 struct Decoder::Impl {
-  Impl(const Plan& plan, const Execution& execution)
+  Impl(const Plan& plan, const Execution& execution, const gpu::Choices& choices = {})
       : code(plan.code),
         output_size(plan.outputs.size()),
         output_bytes(plan.output_bytes()),
         soft(plan.output == Output::llr),
-        engine(make_engine(plan, execution)) {}
+        engine(make_engine(plan, execution, choices)) {}
 
   [[nodiscard]] std::size_t frames_in(LlrSpan llrs) const {
     if (llrs.size() % code.sent() != 0) {
@@ -53,6 +53,7 @@ struct Decoder::Impl {
 
 Decoder::Decoder(const Code& code, const DecoderOptions& options, const Execution& execution)
     : impl_(std::make_unique<Impl>(make_plan(code, options), execution)) {}
+Decoder::Decoder(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 Decoder::Decoder(Decoder&& other) noexcept = default;
 Decoder& Decoder::operator=(Decoder&& other) noexcept = default;
 Decoder::~Decoder() = default;
@@ -73,6 +74,24 @@ void Decoder::decode_device(LlrSpan llrs, void* output, FrameStatus* status, voi
   impl_->engine->decode_device({llrs.format(), llrs.data(), frames, output, status}, stream);
 }
 
+void Decoder::decode_device(const DeviceMemory& llrs, LlrFormat format, std::size_t frames,
+                            DeviceMemory& output, DeviceMemory* status) {
+  const auto require_room = [&](const char* name, const DeviceMemory& memory, std::size_t each) {
+    if (frames <= memory.size() / each) return;
+    throw InputError(fmt::format("the memory of the {} holds {} frames, not {}", name, memory.size() / each, frames));
+  };
+  require_room("LLRs", llrs, impl_->code.sent() * bytes_per_llr(format));
+  require_room("output", output, impl_->output_bytes);
+  if (status != nullptr) require_room("status", *status, sizeof(FrameStatus));
+  impl_->engine->enqueue({format, llrs, frames, output, status});
+}
+
+void Decoder::wait() { impl_->engine->wait(); }
+
+DeviceMemory Decoder::allocate_device(std::size_t bytes) {
+  return impl_->engine->allocate_device(bytes);
+}
+
 std::shared_ptr<void> Decoder::allocate_host(std::size_t bytes) {
   return impl_->engine->allocate_host(bytes);
 }
@@ -81,8 +100,12 @@ const Code& Decoder::code() const { return impl_->code; }
 std::size_t Decoder::output_size() const { return impl_->output_size; }
 std::string Decoder::backend() const { return impl_->engine->info().backend; }
 std::size_t Decoder::preferred_batch() const { return impl_->engine->info().preferred_batch; }
+DecoderInfo Decoder::info() const { return impl_->engine->info(); }
 
-EngineInfo DecoderAccess::info(const Decoder& decoder) { return decoder.impl_->engine->info(); }
+Decoder DecoderAccess::make(const Plan& plan, const Execution& execution, const gpu::Choices& choices) {
+  return Decoder(std::make_unique<Decoder::Impl>(plan, execution, choices));
+}
+
 bool DecoderAccess::is_soft(const Decoder& decoder) { return decoder.impl_->soft; }
 
 }  // namespace ldpc

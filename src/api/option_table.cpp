@@ -3,115 +3,83 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
-#include <optional>
-#include <string>
-#include <type_traits>
 
 namespace ldpc {
 namespace {
 
-/// One name and its value, offered to each member in turn.
-class Assignment {
- public:
-  Assignment(std::string_view name, std::string_view text) : name_(name), text_(text) {
-    std::ranges::replace(name_, '-', '_');
+template <typename Value>
+NamedOption option(std::string_view name, Value& member, std::string help = "") {
+  return {name, std::move(help), std::is_same_v<Value, bool> ? "" : value_name_of(member),
+          [&member](std::string_view text) { parse_into(text, member); }};
+}
+
+std::string with_default(const char* help, const auto& value) {
+  return fmt::format("{} (default: {})", help, value);
+}
+
+NamedOption iterations_option(int& iterations) {
+  return {"iterations",
+          with_default("Most iterations; 0 gives the hard decisions",
+                       iterations == automatic_iterations ? "25, or 50 for long codes other than 5G's"
+                                                          : std::to_string(iterations)),
+          "N", [&iterations](std::string_view text) {
+            iterations = text == "auto" ? automatic_iterations : parse_integer<int>(text);
+          }};
+}
+
+void assign(const std::vector<NamedOption>& table, std::string_view given, std::string_view value) {
+  std::string name(given);
+  std::ranges::replace(name, '-', '_');
+  std::string known;
+  for (const NamedOption& each : table) {
+    if (each.name == name) return naming_errors(name, [&] { each.set(value); });
+    known.append(known.empty() ? "" : ", ").append(each.name);
   }
-
-  template <typename Value>
-  Assignment& offer(std::string_view name, Value& member) {
-    if (name == name_) {
-      read(member);
-      taken_ = true;
-    }
-    known_.append(known_.empty() ? "" : ", ").append(name);
-    return *this;
-  }
-
-  void finish() const {
-    if (!taken_) throw InputError(fmt::format("no option \"{}\"; there are {}", name_, known_));
-  }
-
- private:
-  [[noreturn]] void refuse(std::string_view expected) const {
-    throw InputError(fmt::format("{} must be {}, not \"{}\"", name_, expected, text_));
-  }
-
-  void read(std::string& value) const { value = text_; }
-
-  void read(bool& value) const {
-    value = text_ == "true" || text_ == "1";
-    if (!value && text_ != "false" && text_ != "0") refuse("true or false");
-  }
-
-  template <typename Value>
-  void read(std::optional<Value>& value) const {
-    if (text_ == "auto") return value.reset();
-    read(value.emplace());
-  }
-
-  template <typename Value>
-  void read(Value& value) const {
-    if constexpr (std::is_enum_v<Value>) {
-      value = value_named<Value>(name_, text_);
-    } else {
-      const char* const last = text_.data() + text_.size();
-      const auto [end, error] = std::from_chars(text_.data(), last, value);
-      if (error == std::errc::result_out_of_range) refuse("within range");
-      if (error != std::errc() || end != last) {
-        refuse(std::is_floating_point_v<Value> ? "a number"
-               : std::is_signed_v<Value>       ? "a whole number"
-                                               : "a whole number from 0 up");
-      }
-    }
-  }
-
-  std::string name_;
-  std::string_view text_;
-  std::string known_;
-  bool taken_ = false;
-};
-
-Assignment& offer_decoder(Assignment&& assignment, DecoderSettings& settings) {
-  auto& [options, execution] = settings;
-  return assignment.offer("rule", options.rule)
-      .offer("best", options.best)
-      .offer("schedule", options.schedule)
-      .offer("arithmetic", options.arithmetic)
-      .offer("iterations", options.iterations)
-      .offer("early_stop", options.early_stop)
-      .offer("scale", options.scale)
-      .offer("offset", options.offset)
-      .offer("llr_step", options.llr_step)
-      .offer("retry", options.retry)
-      .offer("positive_is_one", options.positive_is_one)
-      .offer("output", options.output)
-      .offer("second_try", options.second_try)
-      .offer("backend", execution.backend)
-      .offer("threads", execution.threads)
-      .offer("variant", execution.variant)
-      .offer("batch", execution.batch)
-      .offer("total_frames", execution.total_frames);
+  throw InputError(fmt::format("no option \"{}\"; there are {}", name, known));
 }
 
 }  // namespace
 
+std::vector<NamedOption> named_options(DecoderOptions& options, Execution& execution) {
+  return {
+      option("backend", execution.backend,
+             with_default("auto, cuda[:N], opencl[:N], cpu[:ISA] or reference", execution.backend)),
+      option("arithmetic", options.arithmetic, with_default("Number format", name_of(options.arithmetic))),
+      option("rule", options.rule,
+             with_default("Check-node rule; sum-product implies f32", name_of(options.rule))),
+      option("best", options.best, with_default("Magnitudes that n-best keeps, 2 to 32", options.best)),
+      option("scale", options.scale, "Message scale (default: tuned, or 1 with --offset)"),
+      option("offset", options.offset, "Message offset in LLR units (default: tuned, or 0 with --scale)"),
+      option("schedule", options.schedule, with_default("Order of the updates", name_of(options.schedule))),
+      iterations_option(options.iterations),
+      option("early_stop", options.early_stop, "Always run every iteration"),
+      option("retry", options.retry, "Decode the failed frames again with this rule"),
+      option("second_try", options.second_try,
+             "Never decode a failed frame again because its scale is in doubt"),
+      option("llr_step", options.llr_step,
+             "LLR units per integer step (default: auto, which scales each frame)"),
+      option("positive_is_one", options.positive_is_one),
+      option("output", options.output),
+      option("variant", execution.variant, "Check-node kernel; all give the same bits"),
+      option("threads", execution.threads, with_default("CPU threads; 0 means all cores", execution.threads)),
+      option("batch", execution.batch),
+      option("total_frames", execution.total_frames)};
+}
+
 void set_option(DecoderSettings& settings, std::string_view name, std::string_view value) {
-  offer_decoder({name, value}, settings).finish();
+  assign(named_options(settings.options, settings.execution), name, value);
 }
 
 void set_option(StreamSettings& settings, std::string_view name, std::string_view value) {
-  offer_decoder({name, value}, settings)
-      .offer("max_latency_us", settings.max_latency_us)
-      .offer("capacity", settings.capacity)
-      .finish();
+  std::vector<NamedOption> table = named_options(settings.options, settings.execution);
+  table.push_back(option("max_latency_us", settings.max_latency_us));
+  table.push_back(option("capacity", settings.capacity));
+  assign(table, name, value);
 }
 
 void set_option(LoadOptions& options, std::string_view name, std::string_view value) {
-  Assignment(name, value)
-      .offer("circulant_size", options.circulant_size)
-      .offer("transposed", options.transposed)
-      .finish();
+  assign({option("circulant_size", options.circulant_size), option("transposed", options.transposed)},
+         name, value);
 }
 
 }  // namespace ldpc

@@ -1,19 +1,18 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ldpc/code.hpp"
-#include "ldpc/error.hpp"
 #include "ldpc/options.hpp"
-#include "support/names.hpp"
+#include "support/parse.hpp"
 
-// Options by name, for the bindings: a new option then changes no signature of theirs.
+// Options by name, for C, Python, GNU Radio and the programs: a new one is a row in one table.
 namespace ldpc {
 
 struct DecoderSettings {
@@ -26,16 +25,27 @@ struct StreamSettings : DecoderSettings {
   std::size_t capacity = 0;
 };
 
+/// A member of some settings, as users name it.
+struct NamedOption {
+  /// The member's name.
+  std::string_view name;
+  /// Empty if the programs have no such flag, or one of their own.
+  std::string help;
+  /// What the help calls the value. Empty for a switch, which the programs' `--no-NAME` turns off.
+  std::string value_name;
+  /// Throws InputError for text that can't be read.
+  std::function<void(std::string_view text)> set;
+};
+
+/// They refer to the arguments, and their help gives the present values as the defaults.
+std::vector<NamedOption> named_options(DecoderOptions& options, Execution& execution);
+
 /// The value of an enum that `names_of` spells as `text`.
 template <typename Enum>
 Enum value_named(std::string_view option, std::string_view text) {
-  std::string choices;
-  int index = 0;
-  for (const std::string_view name : names_of(Enum{})) {
-    if (name == text) return static_cast<Enum>(index);
-    choices.append(index++ == 0 ? "" : ", ").append(name);
-  }
-  throw InputError(fmt::format("{} must be one of {}, not \"{}\"", option, choices, text));
+  Enum value = {};
+  naming_errors(option, [&] { parse_into(text, value); });
+  return value;
 }
 
 /// `name` is a member's name, with `_` or `-`. Throws InputError for an unknown name or a value

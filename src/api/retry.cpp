@@ -15,7 +15,7 @@ class RetryEngine final : public Engine {
         failed_(std::max<std::size_t>(8 * first_->info().preferred_batch,
                                       llrs_per_call / plan.code.sent())) {}
 
-  [[nodiscard]] EngineInfo info() const override { return first_->info(); }
+  [[nodiscard]] DecoderInfo info() const override { return first_->info(); }
 
   void decode(const Batch& batch) override {
     for (std::size_t done = 0; done < batch.frames; done += failed_.size()) {

@@ -9,6 +9,18 @@ struct ldpc_encoder {
 
 // C linkage makes these the functions of ldpc.h, whatever their namespace.
 namespace ldpc::c {
+namespace {
+
+template <typename Read>
+ldpc_code read_code(Read read, const char* path, const char* options) {
+  std::string warnings;
+  auto settings = parse<LoadOptions>(options);
+  settings.warn = [&](const std::string& line) { warnings += line + '\n'; };
+  return {read(path, settings), warnings};
+}
+
+}  // namespace
+
 extern "C" {
 
 LDPC_API ldpc_result ldpc_code_named(const char* name, ldpc_code** code) {
@@ -16,12 +28,11 @@ LDPC_API ldpc_result ldpc_code_named(const char* name, ldpc_code** code) {
 }
 
 LDPC_API ldpc_result ldpc_code_load(const char* path, const char* options, ldpc_code** code) {
-  return create(code, [&] {
-    std::string warnings;
-    auto settings = parse<LoadOptions>(options);
-    settings.warn = [&](const std::string& line) { warnings += line + '\n'; };
-    return ldpc_code{Code::load(non_null(path, "path"), settings), warnings};
-  });
+  return create(code, [&] { return read_code(Code::load, non_null(path, "path"), options); });
+}
+
+LDPC_API ldpc_result ldpc_code_open(const char* name_or_path, const char* options, ldpc_code** code) {
+  return create(code, [&] { return read_code(Code::open, non_null(name_or_path, "name_or_path"), options); });
 }
 
 LDPC_API ldpc_result ldpc_code_from_rows(size_t n, size_t m, const size_t* row_starts,

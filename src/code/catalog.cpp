@@ -175,29 +175,36 @@ CodeDefinition build_ar4ja(std::string_view file, std::string_view name) {
 
 /// The codes of one file in codes/, whose names all start with the file's.
 struct CodeFamily {
+  Standard standard;
   std::string_view file;
   NameList (*names)(std::string_view file);
   CodeDefinition (*build)(std::string_view file, std::string_view name);
 };
 
 constexpr std::array<CodeFamily, 11> code_families = {{
-    {"nr", nr_names, build_nr},
-    {"wifi", table_names, build_quasi_cyclic},
-    {"wimax", wimax_names, build_wimax},
-    {"dvbs2", table_names, build_staircase},
-    {"dvbs2x", table_names, build_staircase},
-    {"dvbt2", table_names, build_staircase},
-    {"ar4ja", ar4ja_names, build_ar4ja},
-    {"ccsds", table_names, build_quasi_cyclic},
-    {"10gbase-t", table_names, build_row_list},
-    {"ft8", table_names, build_row_list},
-    {"atsc3", table_names, build_staircase},
+    {Standard::nr, "nr", nr_names, build_nr},
+    {Standard::wifi, "wifi", table_names, build_quasi_cyclic},
+    {Standard::wimax, "wimax", wimax_names, build_wimax},
+    {Standard::dvbs2, "dvbs2", table_names, build_staircase},
+    {Standard::dvbs2x, "dvbs2x", table_names, build_staircase},
+    {Standard::dvbt2, "dvbt2", table_names, build_staircase},
+    {Standard::ar4ja, "ar4ja", ar4ja_names, build_ar4ja},
+    {Standard::ccsds, "ccsds", table_names, build_quasi_cyclic},
+    {Standard::ethernet, "10gbase-t", table_names, build_row_list},
+    {Standard::ft8, "ft8", table_names, build_row_list},
+    {Standard::atsc3, "atsc3", table_names, build_staircase},
 }};
+
+/// From a last field such as "2/3" or "2/3a".
+NominalRate rate_in(std::string_view name) {
+  const auto parts = split_text(name_fields(name).back(), "/");
+  if (parts.size() != 2) return {};
+  return {whole_number(parts[0]).value(), whole_number(parts[1].substr(0, parts[1].find_first_of("ab"))).value()};
+}
 
 Code c2_link_code() {
   constexpr std::size_t fill_bits = 18;
-  CodeDefinition definition = definition_of(CodeAccess::make(build_quasi_cyclic("ccsds", c2_name))
-                                                .shortened(position_range(0, fill_bits)));
+  CodeDefinition definition = definition_of(Code::named(c2_name).shortened(position_range(0, fill_bits)));
   definition.name = c2_link_name;
   definition.padding = 2;
   return CodeAccess::make(std::move(definition));
@@ -268,7 +275,10 @@ Code Code::named(std::string_view name) {
     if (!lower.starts_with(family.file)) continue;
     const NameList names = family.names(family.file);
     if (std::find(names.begin(), names.end(), lower) != names.end()) {
-      return CodeAccess::make(family.build(family.file, lower));
+      CodeDefinition definition = family.build(family.file, lower);
+      definition.standard = family.standard;
+      definition.nominal_rate = rate_in(lower);
+      return CodeAccess::make(std::move(definition));
     }
   }
   if (auto code = derived_code(lower)) return std::move(*code);

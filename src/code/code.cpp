@@ -113,6 +113,8 @@ Code Code::shortened(std::span<const std::uint32_t> positions) const {
 }
 
 const std::string& Code::name() const { return data_->definition.name; }
+Standard Code::standard() const { return data_->definition.standard; }
+NominalRate Code::nominal_rate() const { return data_->definition.nominal_rate; }
 std::size_t Code::n() const { return graph_of(*this).positions(); }
 std::size_t Code::m() const { return matrix_of(*this).m; }
 std::size_t Code::k() const { return info_positions().size(); }

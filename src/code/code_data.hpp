@@ -27,6 +27,8 @@ struct CodeDefinition {
   std::size_t padding = 0;
   /// The parity comes from the generator of CCSDS C2, not from H.
   bool has_c2_generator = false;
+  Standard standard = Standard::none;
+  NominalRate nominal_rate = {};
 };
 
 struct CodeData {

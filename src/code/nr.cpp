@@ -70,6 +70,7 @@ Code nr_code(const NrBaseGraph& graph, std::uint32_t z, std::uint32_t rows) {
       fmt::format("nr:bg{}:z{}", graph.number, z),
       std::make_shared<Matrix>(matrix_from_blocks(z, rows, graph.info_columns + rows, blocks))};
   if (rows < graph.rows) definition.name += fmt::format(":r{}", rows);
+  definition.standard = Standard::nr;
   definition.punctured = position_range(0, std::size_t{nr_punctured_columns} * z);
   definition.info_positions = position_range(0, std::size_t{graph.info_columns} * z);
   return CodeAccess::make(std::move(definition));

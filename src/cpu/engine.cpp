@@ -5,9 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "cpu/thread_pool.hpp"
 #include "cpu/worker.hpp"
-#include "support/threads.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc::cpu {
 namespace {
@@ -72,7 +71,7 @@ class SimdEngine final : public Engine {
         name_(std::move(name)),
         io_(plan_, isa),
         threads_(worker_count(execution)),
-        pool_(threads_, [this](std::size_t thread) { team_->workers[thread].drain(queue_); }) {
+        pool_(threads_) {
     const std::uint32_t frames =
         best_group_size(plan_, column_kernels(isa, plan_.arithmetic).vector_bytes);
     // Calls with few frames are quicker with the lanes along Z.
@@ -83,7 +82,7 @@ class SimdEngine final : public Engine {
     }
   }
 
-  [[nodiscard]] EngineInfo info() const override {
+  [[nodiscard]] DecoderInfo info() const override {
     // Enough groups that refilling evens out the frames' iteration counts.
     constexpr std::size_t groups_per_thread = 8;
     const Team& team = teams_.back();
@@ -95,13 +94,12 @@ class SimdEngine final : public Engine {
   }
 
   void decode(const Batch& batch) override {
-    team_ = &*std::ranges::min_element(teams_, {},
-                                       [&](const Team& team) { return team.cost(batch.frames); });
+    Team& team = *std::ranges::min_element(teams_, {}, [&](const Team& each) { return each.cost(batch.frames); });
     queue_.batch = &batch;
     queue_.end = batch.frames;
     queue_.next = 0;
-    const std::size_t share = std::max(team_->group_size(), frames_worth_a_thread_);
-    pool_.run(std::min(threads_, round_up(batch.frames, share) / share));
+    const std::size_t share = std::max(team.group_size(), frames_worth_a_thread_);
+    pool_.for_each(std::min(threads_, round_up(batch.frames, share) / share), [&](std::size_t thread, std::size_t /*job*/) { team.workers[thread].drain(queue_); });
   }
 
  private:
@@ -112,9 +110,8 @@ class SimdEngine final : public Engine {
   /// Waking a thread takes some microseconds.
   std::size_t frames_worth_a_thread_ = 1 + 16384 / (plan_.code.edges() + 1);
   std::deque<Team> teams_;
-  Team* team_ = nullptr;
   FrameQueue queue_;
-  ThreadPool pool_;
+  Workers pool_;
 };
 
 }  // namespace

@@ -39,7 +39,7 @@ Attempt::Attempt(Device& device, std::size_t number, const Plan& plan, const Exe
   KernelChoice choice = choose_kernel(device, request, execution.total_frames);
   std::future<std::unique_ptr<DecodeKernel>> lighter;
   if (choice.without_status) {
-    lighter = std::async(std::launch::async, compile, *choice.without_status);
+    lighter = std::async(device.limits().profile().compiles_in_parallel ? std::launch::async : std::launch::deferred, compile, *choice.without_status);
   }
   kernel_ = compile(choice.design);
   if (lighter.valid()) {
@@ -66,7 +66,7 @@ Attempt::Attempt(Device& device, std::size_t number, std::span<const Plan> large
 }
 
 void Attempt::describe(const Design& design) {
-  info_ = {.backend = device_.backend(), .kernel = design.name, .variant = design.variant};
+  info_ = {.backend = device_.backend(), .device = device_.limits().name, .kernel = design.name, .variant = design.variant};
 }
 
 u32 Attempt::add_code(const Plan& plan) {

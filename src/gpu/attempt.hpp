@@ -23,7 +23,7 @@ class Attempt {
   [[nodiscard]] std::size_t number() const { return number_; }
   /// Of a mix, that of its heaviest code.
   [[nodiscard]] const Plan& plan() const { return plan_; }
-  [[nodiscard]] const EngineInfo& info() const { return info_; }
+  [[nodiscard]] const DecoderInfo& info() const { return info_; }
   [[nodiscard]] std::size_t wave() const { return kernel_->wave(); }
   /// The frames that a block decodes together. In a mix they must be of one code.
   [[nodiscard]] std::size_t group_size() const { return kernel_->frames_per_block(); }
@@ -41,7 +41,7 @@ class Attempt {
   std::size_t number_;
   Plan plan_;
   Job job_;
-  EngineInfo info_;
+  DecoderInfo info_;
   std::unique_ptr<DecodeKernel> kernel_;
   /// A faster one for calls that want no status, or null.
   std::unique_ptr<DecodeKernel> kernel_without_status_;

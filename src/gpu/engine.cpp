@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "gpu/device_memory.hpp"
 #include "gpu/front_end.hpp"
 #include "gpu/runtime/waiting.hpp"
 
@@ -29,8 +30,8 @@ class GpuEngine final : public Engine {
 
   ~GpuEngine() override { settle(); }
 
-  [[nodiscard]] EngineInfo info() const override {
- EngineInfo info = pipeline_.first_attempt().info();
+  [[nodiscard]] DecoderInfo info() const override {
+ DecoderInfo info = pipeline_.first_attempt().info();
  info.preferred_batch = front_end_.preferred_batch();
  return info; }
 
@@ -52,10 +53,31 @@ class GpuEngine final : public Engine {
 
   void decode_device(const Batch& batch, void* stream) override {
     if (batch.frames == 0) return;
+    if (has_enqueued_) wait();
     device_->on_stream(stream, {batch.llrs, batch.output, batch.status},
                        [&](Queue& queue) {
  pipeline_.enqueue(queue, front_end_.reading({const_cast<void*>(batch.llrs)}, batch.format), batch.frames, {{batch.output}, {batch.status}});
  });
+  }
+
+  void enqueue(const DeviceBatch& batch) override {
+    Queue& queue = *lanes_[0].queue;
+    const auto pointer = [&](const DeviceMemory* memory) {
+      return memory != nullptr ? DeviceMemoryAccess::pointer(*memory, queue) : Pointer{};
+    };
+    device_->wait_for_streams();
+    has_enqueued_ = true;
+    pipeline_.enqueue(queue, front_end_.reading(pointer(&batch.llrs), batch.format), batch.frames,
+                      {pointer(&batch.output), pointer(batch.status)});
+  }
+
+  void wait() override {
+    lanes_[0].queue->wait();
+    has_enqueued_ = false;
+  }
+
+  DeviceMemory allocate_device(std::size_t bytes) override {
+    return DeviceMemoryAccess::make(*device_, lanes_[0].queue, bytes);
   }
 
   std::shared_ptr<void> allocate_host(std::size_t bytes) override {
@@ -65,7 +87,7 @@ class GpuEngine final : public Engine {
  private:
   struct Lane {
     Buffer llrs, output, status;
-    std::unique_ptr<Queue> queue;
+    std::shared_ptr<Queue> queue;
   };
 
   /// Whole waves, and enough of them that a copy runs near full speed.
@@ -117,6 +139,7 @@ class GpuEngine final : public Engine {
   std::size_t output_bytes_;
   std::size_t chunk_;
   std::array<Lane, 2> lanes_;
+  bool has_enqueued_ = false;
 };
 
 }  // namespace

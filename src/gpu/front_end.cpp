@@ -121,7 +121,7 @@ void FrontEnd::measure(Queue& queue, const Plan& plan, const Slice& slice) {
   Grid grid = grid_for(*measure_, slice, gain::sample_count(given.length), 4);
   // As many frames in a block as leave the device full, in the eights that it loads together.
   const std::size_t filling_blocks =
-      limits_.units * most_warps_per_unit * warp_threads / grid.threads;
+      limits_.units * limits_.profile().warps_per_unit * warp_threads / grid.threads;
   const std::size_t frames_per_block =
       std::clamp<std::size_t>(8 * (slice.frames / filling_blocks / 8), 1, MOST_MEASURED_FRAMES);
   grid.blocks = divide_up(slice.frames, frames_per_block);

@@ -19,43 +19,28 @@ bool is_too_short_to_compile(const Plan& plan, std::size_t total_frames) {
   return total_frames > 0 && edges / table_edges_per_second < compile_seconds;
 }
 
-KernelChoice with_lighter_kernel(const Request& request, Design unrolled, bool knows_status) {
-  const Plan& plan = request.plan;
-  const bool can_skip_leaves = knows_status && !plan.early_stop && plan.output == Output::info &&
-                               plan.arithmetic != Arithmetic::f32 &&
-                               std::ranges::min(plan.column_degrees) == 1;
-  return {std::move(unrolled),
-          can_skip_leaves ? design_unrolled_decoder(request, false) : std::nullopt};
-}
-
-Design required(std::optional<Design> design, const std::string& name) {
-  if (!design) throw BackendError("there is no " + name + " kernel for this code and schedule");
-  return *std::move(design);
-}
-
 }  // namespace
+
+Design best_design(const Request& request) {
+  const KernelKind kind = request.choices.kind;
+  if (kind == KernelKind::unrolled || (kind == KernelKind::automatic && request.limits.profile().unrolls)) {
+    if (std::optional<Design> unrolled = design_unrolled_decoder(request, true)) return *std::move(unrolled);
+  }
+  if (kind == KernelKind::unrolled) throw BackendError("there is no unrolled kernel for this code and schedule");
+  return design_table_decoder(request);
+}
 
 KernelChoice choose_kernel(const Device& device, const Request& request, std::size_t total_frames) {
   const Plan& plan = request.plan;
-  const KernelKind kind = request.choices.kind;
-  const bool knows_status = plan.early_stop || !request.choices.never_wants_status;
-  if (kind == KernelKind::unrolled) {
-    return with_lighter_kernel(request,
-                               required(design_unrolled_decoder(request, knows_status), "unrolled"),
-                               knows_status);
-  }
-  // OpenCL compilers for CPUs take minutes over a kernel with many barriers, and PoCL may then
-  // overflow its stack or compile it wrongly (docs/gpu.md).
-  if (kind != KernelKind::automatic || !request.limits.is_gpu) {
+  Design design = best_design(request);
+  if (design.name != "unrolled") return {std::move(design)};
+  if (request.choices.kind == KernelKind::automatic && is_too_short_to_compile(plan, total_frames) &&
+      !device.is_cached(design.source)) {
     return {design_table_decoder(request)};
   }
-
-  std::optional<Design> unrolled = design_unrolled_decoder(request, knows_status);
-  if (!unrolled ||
-      (is_too_short_to_compile(plan, total_frames) && !device.is_cached(unrolled->source))) {
-    return {design_table_decoder(request)};
-  }
-  return with_lighter_kernel(request, *std::move(unrolled), knows_status);
+  // A kernel that never tests a syndrome has more registers for the rest, and skips the leaves.
+  const bool needs_status = plan.early_stop || plan.retry;
+  return {std::move(design), needs_status ? std::nullopt : design_unrolled_decoder(request, false)};
 }
 
 }  // namespace ldpc::gpu

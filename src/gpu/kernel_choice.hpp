@@ -12,8 +12,11 @@ struct KernelChoice {
   std::optional<Design> without_status = std::nullopt;
 };
 
-/// Picks the unrolled or the table-driven decoder. `total_frames` is the whole job,
-/// or 0 if it is long. Throws BackendError if a kind that was asked for cannot run the plan.
+/// The unrolled or the table-driven decoder. Throws BackendError if a kind that was asked for
+/// cannot run the plan.
+Design best_design(const Request& request);
+
+/// The same, unless the job is too short to repay the compile. `total_frames` is 0 for a long one.
 KernelChoice choose_kernel(const Device& device, const Request& request, std::size_t total_frames);
 
 }  // namespace ldpc::gpu

@@ -13,7 +13,7 @@ template <typename MakeAttempt>
 void Pipeline::compile_attempts(const Plan& plan, const MakeAttempt& make_attempt) {
   std::vector<std::future<std::unique_ptr<Attempt>>> compiling;
   for (std::size_t number = 0; number < plan.attempts(); ++number) {
-    const bool aside = number > 0 && device_->limits().nvidia_architecture > 0;
+    const bool aside = number > 0 && device_->limits().profile().compiles_in_parallel;
     compiling.push_back(
         std::async(aside ? std::launch::async : std::launch::deferred, make_attempt, number));
   }

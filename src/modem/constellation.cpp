@@ -59,11 +59,9 @@ constexpr std::array<Mode, 17> modes = {{{Modulation::psk8, 3, 5},
                                          {Modulation::apsk32, 8, 9, {1, 2.54, 4.33}},
                                          {Modulation::apsk32, 9, 10, {1, 2.53, 4.30}}}};
 
-/// Goes by the name, because the rate in a short code's name is not its true rate.
 bool has_rate_of(const Code& code, const Mode& mode) {
-  return code.name().starts_with("dvbs2:") &&
-         code.name().ends_with(":" + std::to_string(mode.numerator) + "/" +
-                               std::to_string(mode.denominator));
+  return code.standard() == Standard::dvbs2 &&
+         code.nominal_rate() == NominalRate{static_cast<std::uint32_t>(mode.numerator), static_cast<std::uint32_t>(mode.denominator)};
 }
 
 Radii radii_for(Modulation modulation, const Code& code) {
@@ -177,7 +175,7 @@ std::vector<std::uint32_t> interleaver(Modulation modulation, const Code& code) 
 }
 
 bool is_dvbs2_mode(Modulation modulation, const Code& code) {
-  if (modulation == Modulation::qpsk) return code.name().starts_with("dvbs2:");
+  if (modulation == Modulation::qpsk) return code.standard() == Standard::dvbs2;
   return std::ranges::any_of(modes, [&](const Mode& mode) {
     return mode.modulation == modulation && has_rate_of(code, mode);
   });

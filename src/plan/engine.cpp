@@ -5,11 +5,21 @@
 #include "ldpc/error.hpp"
 
 namespace ldpc {
+namespace {
+
+[[noreturn]] void refuse_device_memory(const DecoderInfo& info) {
+  throw BackendError("device memory needs a CUDA or OpenCL back end, not " + info.backend);
+}
+
+}  // namespace
 
 void Engine::decode_device(const Batch& /*batch*/, void* /*stream*/) {
   throw BackendError("device pointers need the cuda back end, but this decoder uses " +
                      info().backend);
 }
+
+void Engine::enqueue(const DeviceBatch& /*batch*/) { refuse_device_memory(info()); }
+DeviceMemory Engine::allocate_device(std::size_t /*bytes*/) { refuse_device_memory(info()); }
 
 std::shared_ptr<void> Engine::allocate_host(std::size_t bytes) {
   constexpr std::align_val_t cache_line{64};

@@ -5,9 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "ldpc/llr.hpp"
-#include "ldpc/options.hpp"
-#include "ldpc/status.hpp"
+#include "ldpc/decoder.hpp"
 #include "plan/plan.hpp"
 
 namespace ldpc {
@@ -41,15 +39,13 @@ struct Batch {
   }
 };
 
-struct EngineInfo {
-  /// As Execution::backend takes it, such as "cpu:avx2" or "cuda:0".
-  std::string backend;
-  /// Which of the back end's kernels runs, such as "lanes-along-z" or "unrolled".
-  std::string kernel;
-  /// Never `automatic`.
-  Variant variant = Variant::conditional;
-  /// Frames a call at which the engine is near its full speed.
-  std::size_t preferred_batch = 1;
+/// As Batch, in memory from Engine::allocate_device.
+struct DeviceBatch {
+  LlrFormat format;
+  const DeviceMemory& llrs;
+  std::size_t frames;
+  DeviceMemory& output;
+  DeviceMemory* status;
 };
 
 /// A back end's decoder for one plan.
@@ -57,10 +53,14 @@ class Engine {
  public:
   virtual ~Engine() = default;
 
-  [[nodiscard]] virtual EngineInfo info() const = 0;
+  [[nodiscard]] virtual DecoderInfo info() const = 0;
   virtual void decode(const Batch& batch) = 0;
-  /// Takes device pointers and a CUDA stream. By default throws BackendError.
+  /// These three throw BackendError by default. The first takes device pointers and a CUDA stream.
   virtual void decode_device(const Batch& batch, void* stream);
+  virtual void enqueue(const DeviceBatch& batch);
+  virtual DeviceMemory allocate_device(std::size_t bytes);
+  /// For what `enqueue` began.
+  virtual void wait() {}
   /// Host memory that the engine copies fastest. By default, ordinary memory.
   virtual std::shared_ptr<void> allocate_host(std::size_t bytes);
 };

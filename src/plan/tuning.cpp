@@ -60,7 +60,7 @@ const TuningRow& nearest_tuning_row(const Code& code) {
   return *std::ranges::min_element(rows, {}, [&](const TuningRow& row) {
     const double distance = ratio(row.row_degree, edges / static_cast<double>(code.m())) *
                             ratio(row.column_degree, edges / static_cast<double>(code.n()));
-    const bool related = code.name().starts_with("nr:") == (row.family == "nr");
+    const bool related = (code.standard() == Standard::nr) == (row.family == "nr");
     return std::pair(distance != 1 && !related, distance);
   });
 }

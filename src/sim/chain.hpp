@@ -27,7 +27,7 @@ class Chain {
   virtual ~Chain() = default;
 
   /// `preferred_batch` is the fewest frames that keep the whole chain busy.
-  [[nodiscard]] virtual EngineInfo info() const = 0;
+  [[nodiscard]] virtual DecoderInfo info() const = 0;
   /// The most frames in a run.
   [[nodiscard]] virtual std::size_t capacity() const = 0;
   virtual Counts run(const ChannelPoint& point, std::uint64_t first_frame, std::size_t frames) = 0;

@@ -52,8 +52,8 @@ class DeviceChain final : public Chain {
         bit_errors_(device->allocate(capacity_ * sizeof(std::uint32_t))),
         totals_(device->allocate(sizeof(Totals))) {}
 
-  [[nodiscard]] EngineInfo info() const override {
- EngineInfo info = pipeline_.first_attempt().info();
+  [[nodiscard]] DecoderInfo info() const override {
+ DecoderInfo info = pipeline_.first_attempt().info();
  info.preferred_batch = transmitter_.preferred_batch();
  return info; }
   [[nodiscard]] std::size_t capacity() const override { return capacity_; }

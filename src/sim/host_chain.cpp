@@ -3,7 +3,7 @@
 
 #include "api/backends.hpp"
 #include "sim/chain.hpp"
-#include "sim/workers.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc::sim {
 namespace {
@@ -18,8 +18,8 @@ class HostChain final : public Chain {
       : transmitter_(std::move(transmitter)),
         capacity_(execution.batch > 0 ? std::min(execution.batch, most_host_frames)
                                       : most_host_frames),
-        workers_(thread_count(execution.threads)) {
-    if (execution.backend == "auto") execution.backend = "cpu";
+        threads_(thread_count(execution.threads)),
+ workers_(threads_.size()) {
     execution.threads = 1;
     for (Worker& worker : workers_) worker.engine = make_engine(plan, execution);
     const std::size_t unit = workers_.front().engine->info().preferred_batch;
@@ -30,8 +30,8 @@ class HostChain final : public Chain {
     }
   }
 
-  [[nodiscard]] EngineInfo info() const override {
-    EngineInfo info = workers_.front().engine->info();
+  [[nodiscard]] DecoderInfo info() const override {
+    DecoderInfo info = workers_.front().engine->info();
     info.preferred_batch = job_frames_ * workers_.size();
     return info;
   }
@@ -42,7 +42,7 @@ class HostChain final : public Chain {
     bit_errors_.resize(frames);
     status_.resize(frames);
     const std::size_t jobs = (frames + job_frames_ - 1) / job_frames_;
-    share_jobs(workers_.size(), jobs, [&](std::size_t index, std::size_t job) {
+    threads_.for_each(jobs, [&](std::size_t index, std::size_t job) {
       Worker& worker = workers_[index];
       const std::size_t start = job * job_frames_;
       const std::size_t count = std::min(job_frames_, frames - start);
@@ -74,6 +74,7 @@ class HostChain final : public Chain {
 
   std::shared_ptr<const Transmitter> transmitter_;
   std::size_t capacity_;
+  Workers threads_;
   std::vector<Worker> workers_;
   std::size_t job_frames_ = 1;
   std::vector<std::uint32_t> bit_errors_;

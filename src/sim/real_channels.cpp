@@ -61,7 +61,7 @@ std::vector<RealChannel> real_channels(const Code& code) {
   channels.push_back({.name = "hard", .is_hard = true});
   // A 5G block of five rows, as a stack hands it to a decoder of more.
   const std::size_t five_rows = code.k() + 3 * code.circulant_size();
-  if (code.name().starts_with("nr:") && five_rows < code.sent()) {
+  if (code.standard() == Standard::nr && five_rows < code.sent()) {
     add("zero-padding", {.from = five_rows, .gain_db = -INFINITY});
     add("faint-padding", {.from = five_rows, .gain_db = -60});
   }

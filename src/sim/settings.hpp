@@ -44,7 +44,7 @@ struct LinkSettings {
 };
 
 /// A point ends at the first of these that it reaches. 0 means no such limit.
-struct Limits {
+struct PointLimits {
   std::uint64_t min_errors = 100;
   std::uint64_t max_frames = 0;
   double max_seconds = 0;
@@ -52,7 +52,7 @@ struct Limits {
 
 struct Settings {
   LinkSettings link = {};
-  Limits limits = {};
+  PointLimits limits = {};
   /// How many failed frames of a point have their indices kept.
   std::size_t kept_failures = 0;
 };

@@ -57,7 +57,7 @@ Counts count_outcomes(const Outcomes& outcomes, std::uint64_t error_limit) {
   return counts;
 }
 
-bool is_finished(const Point& point, const Limits& limits) {
+bool is_finished(const Point& point, const PointLimits& limits) {
   return left_of(limits.min_errors, point.counts.frame_errors) == 0 ||
          left_of(limits.max_frames, point.counts.frames) == 0 ||
          (limits.max_seconds > 0 && point.seconds >= limits.max_seconds);
@@ -66,7 +66,7 @@ bool is_finished(const Point& point, const Limits& limits) {
 Simulation::Simulation(const Plan& plan, const Execution& execution, const Settings& settings,
                        Team team)
     : settings_(settings), team_(std::move(team)) {
-  const Limits& limits = settings.limits;
+  const PointLimits& limits = settings.limits;
   if (plan.output != Output::info || plan.positive_is_one) {
     throw InputError("a simulation needs the default output and LLR sign");
   }
@@ -77,23 +77,19 @@ Simulation::Simulation(const Plan& plan, const Execution& execution, const Setti
     throw InputError("with no limit on errors, a point needs one on frames or seconds");
   }
   transmitter_ = std::make_shared<Transmitter>(plan.code, settings.link);
-  if (auto device = select_device(plan, execution)) {
-    try {
-      chain_ = make_device_chain(device, plan, execution, *transmitter_);
-      device_ = device->limits().name;
-    } catch (const BackendError&) {
-      if (execution.backend != "auto") throw;
-    }
-  }
-  if (!chain_) chain_ = make_host_chain(plan, execution, transmitter_);
+  use_device(plan, execution, [&](const std::shared_ptr<gpu::Device>& device) {
+    chain_ = make_device_chain(device, plan, execution, *transmitter_);
+    device_ = device->limits().name;
+  });
+  if (!chain_) chain_ = make_host_chain(plan, on_host(execution), transmitter_);
 }
 
 Simulation::~Simulation() = default;
 
-EngineInfo Simulation::info() const { return chain_->info(); }
+DecoderInfo Simulation::info() const { return chain_->info(); }
 
 bool Simulation::run(Point& point, const std::function<bool(const Point&)>& proceed) {
-  const Limits& limits = settings_.limits;
+  const PointLimits& limits = settings_.limits;
   const ChannelPoint channel = transmitter_->channel_point(point.value);
   const double start = seconds_now() - point.seconds;
   const std::size_t fewest = std::min(chain_->info().preferred_batch, chain_->capacity());

@@ -28,7 +28,7 @@ struct Point {
 };
 
 /// Whether the point has reached one of the limits.
-bool is_finished(const Point& point, const Limits& limits);
+bool is_finished(const Point& point, const PointLimits& limits);
 
 /// The processes that share a simulation. Each makes the same calls and gets the same points.
 struct Team {
@@ -58,7 +58,7 @@ class Simulation {
   /// the run with false; then this returns false. Throws InputError for a value out of range.
   bool run(Point& point, const std::function<bool(const Point&)>& proceed = nullptr);
 
-  [[nodiscard]] EngineInfo info() const;
+  [[nodiscard]] DecoderInfo info() const;
   /// The name of the GPU or OpenCL device, or "host".
   [[nodiscard]] const std::string& device() const { return device_; }
   [[nodiscard]] const Transmitter& transmitter() const { return *transmitter_; }

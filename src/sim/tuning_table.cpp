@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "sim/tuner.hpp"
-#include "sim/workers.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc::sim {
 
@@ -28,12 +28,12 @@ std::vector<Code> tuning_table_codes() {
 std::string tuning_table(std::span<const Code> codes, int threads, double effort) {
   constexpr std::size_t columns = std::tuple_size_v<TuningColumns>;
   std::vector<TuningColumns> rows(codes.size());
-  share_jobs(thread_count(threads), codes.size() * columns, [&](std::size_t, std::size_t job) {
+  Workers(thread_count(threads)).for_each(codes.size() * columns, [&](std::size_t, std::size_t job) {
     const Code& code = codes[job / columns];
     const std::size_t column = job % columns;
     Tuning& tuning = rows[job / columns].at(column);
     // A 5G slot leaves time for no more.
-    const int iterations = code.name().starts_with("nr:") ? 10 : 25;
+    const int iterations = code.standard() == Standard::nr ? 10 : 25;
     if (column == tuned_decoders.size()) {
       // A scale alone takes fewer frames to find.
       tuning.scale = tune_second_try(code, iterations, 1, effort / 2);

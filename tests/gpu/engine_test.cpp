@@ -60,7 +60,7 @@ TEST_F(Emulated, AutoDecodesASmallCallOnTheCpu) {
 
 // The planner alone: no kernel runs.
 TEST(Designs, EveryKindOfCodeFitsALargeAndASmallDevice) {
-  const gpu::Limits large = h100_limits();
+  const gpu::Limits large = gpu::typical_limits("sm_90");
   const gpu::Limits small{"small", true, true, 0, 8, 256, 16320, 16384, 1 << 27};
   for (const char* name : {"nr:bg1:z384", "nr:bg2:z2", "dvbs2:64800:3/5", "atsc3:64800:2/15",
                            "ar4ja:16384:4/5", "ccsds:c2", "10gbase-t", "wifi:1944:5/6"}) {
@@ -79,13 +79,13 @@ TEST(Designs, EveryKindOfCodeFitsALargeAndASmallDevice) {
 }
 
 TEST(Designs, WideMessagesStayOutOfAnOverfullCache) {
-  const gpu::Limits limits = h100_limits();
+  const gpu::Limits limits = gpu::typical_limits("sm_90");
   for (const Plan& plan : {make_plan(Code::named("nr:bg1:z384:r5"),
                                      {.schedule = Schedule::flooding, .early_stop = false}),
                            make_plan(Code::named("ar4ja:4096:1/2"),
                                      {.arithmetic = Arithmetic::f32, .early_stop = false})}) {
     const gpu::Design design = gpu::design_table_decoder({limits, plan});
-    EXPECT_LE(design.scratch_words * design.shape.blocks_per_unit, gpu::cached_words_per_unit);
+    EXPECT_LE(design.scratch_words * design.shape.blocks_per_unit, gpu::Profile().cached_words_per_unit);
   }
 }
 

@@ -157,14 +157,14 @@ TEST_P(MachineCode, BothDecodersCompileWithoutSpills) {
 TEST_P(MachineCode, ALongCodeStaysInRegisters) {
   if (!is_nvidia()) GTEST_SKIP() << "the case is planned for an H100";
   const Plan plan = make_plan(Code::named("dvbs2:64800:8/9"), {.early_stop = false});
-  disassemble(gpu::design_unrolled_decoder({test::h100_limits(), plan}, false)->source);
+  disassemble(gpu::design_unrolled_decoder({gpu::typical_limits("sm_90"), plan}, false)->source);
   EXPECT_TRUE(run("cuobjdump -res-usage input | grep -E 'STACK:[0-9]{1,3} '"));
 }
 
 // Without a GPU, nothing else compiles the code under HAS_PTX as C.
 TEST_P(MachineCode, PtxKernelsAreOpenClToo) {
   if (!is_nvidia() || !run("command -v clang-15")) GTEST_SKIP() << "needs sm_90 and clang-15";
-  const gpu::Limits limits = test::h100_limits();
+  const gpu::Limits limits = gpu::typical_limits("sm_90");
   const Plan plan = make_plan(Code::named("nr:bg1:z384"), {});
   const std::string definitions =
       gpu::define("HAS_PTX", 1) + gpu::define("BRANCHLESS", 1) + "#define STEP PERMUTE\n" +

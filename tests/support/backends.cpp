@@ -54,14 +54,4 @@ std::vector<TestBackend> gpu_backends() {
   return all;
 }
 
-gpu::Limits h100_limits() {
-  return {.name = "H100",
-          .nvidia_architecture = 90,
-          .units = 132,
-          .threads_per_block = 1024,
-          .shared_bytes_per_block = 227 << 10,
-          .shared_bytes_per_unit = 228 << 10,
-          .largest_buffer = 1 << 30};
-}
-
 }  // namespace ldpc::test

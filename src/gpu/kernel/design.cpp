@@ -46,7 +46,7 @@ std::size_t circulant_count(const Plan& plan) {
 // Measured in docs/check-node.md: the tree wins wherever its step is one instruction.
 Variant variant_for(const Request& request) {
   if (request.variant != Variant::automatic) return request.variant;
-  return has_ptx(request.limits) ? Variant::tree : Variant::min_max;
+  return request.limits.profile().has_ptx ? Variant::tree : Variant::min_max;
 }
 
 std::size_t registers_for(const Shape& shape) {

@@ -9,7 +9,7 @@ std::string instructions_header(const Limits& limits) {
 }
 
 std::size_t frames_per_word(const Limits& limits, const Plan& plan) {
-  return has_ptx(limits) && plan.arithmetic != Arithmetic::f32 ? 2 : 1;
+  return limits.profile().has_ptx && plan.arithmetic != Arithmetic::f32 ? 2 : 1;
 }
 
 bool scales_bytes(const Plan& plan) {

@@ -7,6 +7,8 @@
 #include <string>
 #include <type_traits>
 
+#include "gpu/runtime/profile.hpp"
+
 // What the GPU code needs of CUDA or OpenCL. Every failure throws BackendError.
 namespace ldpc::gpu {
 
@@ -22,21 +24,6 @@ struct Buffer {
   std::shared_ptr<void> owner;
 
   operator Pointer() const { return {owner.get()}; }
-};
-
-struct Limits {
-  std::string name;
-  bool is_gpu = true;
-  /// Has memory of its own.
-  bool is_discrete = true;
-  /// NVIDIA's compute capability times ten, or 0 for other makers.
-  int nvidia_architecture = 0;
-  /// Multiprocessors, or OpenCL compute units.
-  std::size_t units = 1;
-  std::size_t threads_per_block = 0;
-  std::size_t shared_bytes_per_block = 0;
-  std::size_t shared_bytes_per_unit = 0;
-  std::size_t largest_buffer = 0;
 };
 
 /// One kernel's whole source; `assemble` in gpu/kernel/source.hpp makes it.

@@ -8,8 +8,11 @@
 namespace ldpc::gpu {
 
 /// A function of a driver that returns 0, or a status that `describe` puts into words.
+template <std::string (*describe)(int), typename Function>
+class EntryPoint;
+
 template <std::string (*describe)(int), typename... Parameters>
-class EntryPoint {
+class EntryPoint<describe, int(Parameters...)> {
  public:
   EntryPoint(const Library& library, const char* name) : function_(library[name]), name_(name) {}
 

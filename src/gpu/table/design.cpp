@@ -112,14 +112,14 @@ std::map<PhaseSize, std::size_t> count_phases(const Phases& phases) {
 }
 
 /// Clocks for one iteration of a unit's blocks. The constants are fitted to an H100.
-double table_iteration_time(const std::map<PhaseSize, std::size_t>& phases, const Needs& needs,
+double table_iteration_time(const Profile& profile, const std::map<PhaseSize, std::size_t>& phases, const Needs& needs,
                             const TableShape& shape) {
   const std::size_t width = needs.z * shape.packs;
   const std::size_t side_by_side = std::max<std::size_t>(shape.threads / width, 1);
   // Rows that share a warp meet in the same banks by chance.
   const double conflicts = std::max(0.5 * std::log2(32.0 / static_cast<double>(width)), 0.0);
   const bool misses_cache =
-      needs.touched_words(shape) * shape.blocks_per_unit > cached_words_per_unit;
+      needs.touched_words(shape) * shape.blocks_per_unit > profile.cached_words_per_unit;
   const double per_global_word = misses_cache ? 12 : 2;
   const double per_edge =
       4 + 2 * conflicts +
@@ -144,18 +144,18 @@ double table_iteration_time(const std::map<PhaseSize, std::size_t>& phases, cons
 }
 
 std::size_t most_table_threads(const Limits& limits) {
-  return std::min<std::size_t>(limits.threads_per_block,
-                               limits.nvidia_architecture > 0 ? 1024 : 256);
+  return std::min(limits.threads_per_block, limits.profile().table_threads);
 }
 
 /// Raises `blocks_per_unit` as far as the unit allows; to 0 if no block fits.
 void fill_unit(const Request& request, const Needs& needs, std::size_t registers,
                TableShape& shape) {
+  const Profile& profile = request.limits.profile();
   std::size_t fitting = 0;
-  for (shape.blocks_per_unit = 1; shape.blocks_per_unit <= most_blocks_per_unit;
+  for (shape.blocks_per_unit = 1; shape.blocks_per_unit <= profile.blocks_per_unit;
        ++shape.blocks_per_unit) {
     const std::size_t warps = divide_up(shape.threads, warp_threads) * shape.blocks_per_unit;
-    if (warps > most_warps_per_unit || registers_for(shape) < registers ||
+    if (warps > profile.warps_per_unit || registers_for(shape) < registers ||
         needs.words_in(true, shape) > shared_words_for(request.limits, shape) ||
         (fitting > 0 &&
          needs.words_in(false, shape) * shape.blocks_per_unit > most_words_per_unit) ||
@@ -187,7 +187,7 @@ TableShape best_table_shape(const Request& request, const Needs& needs, const Ph
         TableShape shape{{packs, limit / unit * unit}, in_shared > 0, in_shared > 1};
         fill_unit(request, needs, registers, shape);
         if (shape.blocks_per_unit == 0) continue;
-        const double time = batch_time(request, shape, table_iteration_time(sizes, needs, shape));
+        const double time = batch_time(request, shape, table_iteration_time(request.limits.profile(), sizes, needs, shape));
         if (time < best_time) {
           best_time = time;
           best = shape;
@@ -240,7 +240,8 @@ std::pair<Design, TableShape> design_mixed_decoder(const Request& request,
                                                    std::span<const Plan> plans) {
   Needs needs;
   for (const Plan& plan : plans) needs.add(plan, phases_of(plan));
-  const TableShape shape = best_table_shape(request, needs, phases_of(request.plan), {1});
+  TableShape shape = best_table_shape(request, needs, phases_of(request.plan), {1});
+  shape.mixes_codes = true;
   return {table_design(request, needs, shape), shape};
 }
 

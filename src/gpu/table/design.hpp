@@ -16,6 +16,7 @@ inline constexpr std::size_t largest_row_degree = 4096;
 struct TableShape : Shape {
   bool shared_posteriors = true;
   bool shared_messages = true;
+  bool mixes_codes = false;
 };
 
 Design design_table_decoder(const Request& request);

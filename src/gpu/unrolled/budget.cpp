@@ -34,6 +34,7 @@ class BudgetSearch {
  public:
   BudgetSearch(const Request& request, const Demand& demand, std::size_t inline_period)
       : request_(request),
+        profile_(request.limits.profile()),
         demand_(demand),
         inline_period_(inline_period),
         reserved_(fixed_registers + std::ranges::max(demand.working_registers) +
@@ -51,7 +52,7 @@ class BudgetSearch {
       Shape shape{packs, packs * request_.plan.graph().z};
       if (shape.threads > request_.limits.threads_per_block) break;
       const std::size_t most_blocks = std::min(
-          most_blocks_per_unit, most_warps_per_unit / divide_up(shape.threads, warp_threads));
+          profile_.blocks_per_unit, profile_.warps_per_unit / divide_up(shape.threads, warp_threads));
       for (; shape.blocks_per_unit <= most_blocks && !is_underfilled(request_, shape);
            ++shape.blocks_per_unit) {
         const Budget budget = best_for(shape);
@@ -165,7 +166,7 @@ class BudgetSearch {
     const std::size_t turns = divide_up(warps, schedulers_per_unit);
     const std::size_t uncached_stripes =
         excess(budget.global_words + global_columns,
-               cached_words_per_unit / (shape.threads * shape.blocks_per_unit));
+               profile_.cached_words_per_unit / (shape.threads * shape.blocks_per_unit));
     const double busy = overlapped({real(turns * issued), real(turns * 2 * logic),
                                     real(warps * (memory + 6 * global + 50 * uncached_stripes)),
                                     2.5 * real(issued)});
@@ -176,6 +177,7 @@ class BudgetSearch {
   }
 
   const Request& request_;
+  const Profile& profile_;
   const Demand& demand_;
   std::size_t inline_period_;
   std::size_t reserved_;
@@ -189,8 +191,7 @@ std::optional<Budget> best_budget(const Request& request, const Demand& demand) 
     return BudgetSearch(request, demand, request.choices.inline_period).best();
   }
   const std::optional<Budget> inlined = BudgetSearch(request, demand, 1).best();
-  // Calls have been measured with NVIDIA's compilers alone.
-  if (!inlined || request.limits.nvidia_architecture == 0) return inlined;
+  if (!inlined || !request.limits.profile().calls_layers) return inlined;
   const std::size_t period = divide_up(inlined->instructions, inlined_instructions);
   const std::optional<Budget> called =
       period > 1 ? BudgetSearch(request, demand, period).best() : std::nullopt;

@@ -20,7 +20,7 @@ std::size_t logic_per_edge(const Request& request) {
   const Plan& plan = request.plan;
   if (plan.rule == Rule::sum_product) return 30;
   if (plan.rule == Rule::n_best) return 8 + 4 * static_cast<std::size_t>(plan.best);
-  return (has_ptx(request.limits) ? 3 : 6) + (plan.numbers.offset > 0 ? 1 : 0);
+  return (request.limits.profile().has_ptx ? 3 : 6) + (plan.numbers.offset > 0 ? 1 : 0);
 }
 
 std::size_t registers_to_update(const Plan& plan, const ThreadMap& map, const MappedLayer& layer) {

@@ -25,8 +25,8 @@ constexpr std::size_t most_errors = 12;
 
 /// EN 302 307-1 table 6, and -2 table 7: the first factor of each generator.
 std::uint32_t primitive_polynomial(const Code& code) {
-  if (!code.name().starts_with("dvb") || code.name().find(':') == std::string::npos ||
-      (code.n() != 64800 && code.n() != 32400 && code.n() != 16200)) {
+  const Standard standard = code.standard();
+  if (standard != Standard::dvbs2 && standard != Standard::dvbs2x && standard != Standard::dvbt2) {
     throw InputError(fmt::format("'{}' is not a dvbs2:, dvbs2x: or dvbt2: code", code.name()));
   }
   if (code.n() == 64800) return 0x1002d;
@@ -34,10 +34,10 @@ std::uint32_t primitive_polynomial(const Code& code) {
 }
 
 std::size_t errors_corrected(const Code& code) {
-  const std::string_view name = code.name();
-  if (code.n() != 64800 || name.starts_with("dvbs2x:")) return most_errors;
-  if (name.ends_with(":2/3") || name.ends_with(":5/6")) return 10;
-  return name.ends_with(":8/9") || name.ends_with(":9/10") ? 8 : most_errors;
+  const NominalRate rate = code.nominal_rate();
+  if (code.n() != 64800 || code.standard() == Standard::dvbs2x) return most_errors;
+  if (rate == NominalRate{2, 3} || rate == NominalRate{5, 6}) return 10;
+  return rate == NominalRate{8, 9} || rate == NominalRate{9, 10} ? 8 : most_errors;
 }
 
 /// The product of the minimal polynomials of the first `errors` odd powers of the primitive
@@ -74,7 +74,7 @@ struct Bch::Impl {
       : field(primitive_polynomial(code)),
         errors(errors_corrected(code)),
         parity_bits(field.degree() * errors),
-        leading_zero_bytes(code.name() == "dvbs2x:32400:1/5" && code.k() == 6480 ? 80 : 0),
+        leading_zero_bytes(code.n() == 32400 && code.nominal_rate() == NominalRate{1, 5} && code.k() == 6480 ? 80 : 0),
         bits(code.k() - 8 * leading_zero_bytes),
         divider(generator(field, errors)) {
     if (bits <= parity_bits) throw InputError("the code is shortened past its BCH parity");

@@ -13,7 +13,7 @@
 #include "link/common/bits.hpp"
 #include "link/common/sizes.hpp"
 #include "link/dvbs2/modulation.hpp"
-#include "link/jobs.hpp"
+#include "support/workers.hpp"
 #include "modem/constellation.hpp"
 #include "modem/demapper.hpp"
 #include "support/names.hpp"
@@ -127,7 +127,7 @@ struct Receiver::Impl : Framing {
         demapper(modulation, code),
         decoder(code, for_payloads(options), execution),
         batch(std::min(decoder.preferred_batch(), most_batch_llrs / sent)),
-        jobs(execution.threads) {
+        workers(thread_count(execution.threads)) {
     for (const std::size_t hint : {execution.batch, execution.total_frames}) {
       if (hint != 0) batch = std::min(batch, hint);
     }
@@ -147,7 +147,7 @@ struct Receiver::Impl : Framing {
     for (std::size_t step = 0; step < batches + 2; ++step) {
       const std::size_t to_demap = frames_of(step);
       const std::size_t to_decode = frames_of(step - 1);
-      jobs.run(1 + to_demap + frames_of(step - 2), [&](std::size_t /*thread*/, std::size_t job) {
+      workers.for_each(1 + to_demap + frames_of(step - 2), [&](std::size_t /*thread*/, std::size_t job) {
         if (job == 0) {
           decode_ldpc(buffers[(step - 1) % 2], to_decode);
         } else if (job <= to_demap) {
@@ -191,7 +191,7 @@ struct Receiver::Impl : Framing {
   std::size_t batch;
   /// For the even batches and the odd ones.
   std::array<Buffers, 2> buffers;
-  link::Jobs jobs;
+  Workers workers;
 };
 
 Receiver::Receiver(const Code& code, Modulation modulation, const DecoderOptions& options,
@@ -206,7 +206,7 @@ std::size_t Receiver::symbols() const { return impl_->symbols; }
 std::string Receiver::backend() const { return impl_->decoder.backend(); }
 
 std::size_t Receiver::preferred_batch() const {
-  return impl_->jobs.threads() > 1 ? 4 * impl_->batch : impl_->batch;
+  return impl_->workers.size() > 1 ? 4 * impl_->batch : impl_->batch;
 }
 
 void Receiver::decode(std::span<const std::complex<float>> symbols,

@@ -51,7 +51,7 @@ gpu::DecoderInput DeviceRecovery::load(gpu::Queue& queue, const gpu::Attempt& at
                                        const gpu::Slice& slice) {
   const gpu::Grid grid{
       .blocks = slice.frames,
-      .threads = std::min<std::size_t>(device_.limits().is_gpu ? 1024 : 64, kernel_->max_threads()),
+      .threads = std::min(device_.limits().profile().recovery_threads, kernel_->max_threads()),
       .awaits_its_turn = true};
   kernel::RecoveryLaunch launch{
       .number = 0,

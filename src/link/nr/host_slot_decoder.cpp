@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "ldpc/decoder.hpp"
-#include "link/jobs.hpp"
+#include "support/workers.hpp"
 #include "link/nr/host_recovery.hpp"
 #include "link/nr/slot_decoder.hpp"
 
@@ -34,7 +34,7 @@ class RecentDecoders {
 };
 
 Execution one_frame_on_host(const Execution& execution) {
-  return {.backend = execution.backend == "auto" ? "cpu" : execution.backend,
+  return {.backend = execution.backend,
           .threads = 1,
           .variant = execution.variant,
           .batch = 1};
@@ -46,8 +46,8 @@ class HostSlotDecoder final : public SlotDecoder {
       : options_(options),
         execution_(one_frame_on_host(execution)),
         smallest_(nr_code(nr_bg2, 2, nr_core_rows), options_, execution_),
-        jobs_(execution.threads),
-        workers_(jobs_.threads()) {}
+        threads_(thread_count(execution.threads)),
+        workers_(threads_.size()) {}
 
   DecodedBlocks decode(const Slot& slot) override {
     bits_.resize(std::max(bits_.size(), slot.code_blocks * block_stride));
@@ -55,7 +55,7 @@ class HostSlotDecoder final : public SlotDecoder {
     for (const SlotEntry& entry : slot.entries) {
       if (entry.soft != nullptr) entry.soft->prepare_on_host(entry.matching);
     }
-    jobs_.run(slot.code_blocks, [&](std::size_t thread, std::size_t index) {
+    threads_.for_each(slot.code_blocks, [&](std::size_t thread, std::size_t index) {
       const SlotEntry& entry =
           *(std::ranges::upper_bound(slot.entries, index, {}, &SlotEntry::first_block) - 1);
       Worker& worker = workers_[thread];
@@ -85,7 +85,7 @@ class HostSlotDecoder final : public SlotDecoder {
   Execution execution_;
   /// Shows at once whether the back end is there, and speaks for it.
   Decoder smallest_;
-  link::Jobs jobs_;
+  Workers threads_;
   std::vector<Worker> workers_;
   std::vector<std::uint8_t> bits_;
   std::vector<FrameStatus> status_;

@@ -45,9 +45,10 @@ struct Receiver::Impl {
     if (options.output != Output::info) throw InputError("a 5G receiver returns payloads alone");
     const Plan plan = make_plan(nr_code(nr_bg1, 384, nr_bg1.rows), options);
     byte_unit = plan.numbers.llr_step != 0 ? plan.numbers.llr_step : 1;
-    auto device = select_device(plan, execution);
-    decoder = device ? make_device_slot_decoder(std::move(device), options, execution.variant)
-                     : make_host_slot_decoder(options, execution);
+    use_device(plan, execution, [&](const std::shared_ptr<gpu::Device>& device) {
+      decoder = make_device_slot_decoder(device, options, execution.variant);
+    });
+    if (!decoder) decoder = make_host_slot_decoder(options, on_host(execution));
   }
 
   Slot checked(std::span<const Reception> receptions) {

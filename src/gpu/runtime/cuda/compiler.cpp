@@ -39,7 +39,7 @@ std::vector<std::string> compiler_names() {
 
 struct Compiler {
   template <typename... Parameters>
-  using Call = gpu::EntryPoint<describe_compiler_status, Parameters...>;
+  using Call = gpu::EntryPoint<describe_compiler_status, int(Parameters...)>;
 
   Compiler() {
     int major = 0;

@@ -20,7 +20,7 @@ class CudaKernel final : public gpu::Kernel {
   CudaKernel(void* context, const std::string& cubin, const std::string& entry,
              const gpu::Limits& limits)
       : context_(context),
-        can_start_early_(limits.nvidia_architecture >= 90),
+        can_start_early_(limits.profile().launches_early),
         module_(make_owned(context, driver().load_module, driver().unload_module, cubin.data())) {
     const Current current(context);
     driver().function(&function_, module_.get(), entry.c_str());

@@ -30,7 +30,7 @@ struct Launch {
 /// Handles and device addresses are all `void*`.
 struct Driver {
   template <typename... Parameters>
-  using Call = gpu::EntryPoint<describe_driver_status, Parameters...>;
+  using Call = gpu::EntryPoint<describe_driver_status, int(Parameters...)>;
   using Size = std::size_t;
 
   gpu::Library library{"the NVIDIA driver", {"libcuda.so.1"}};

@@ -6,10 +6,10 @@
 
 namespace ldpc::opencl {
 
-ProgramBuilder::ProgramBuilder(void* context, void* device, bool is_nvidia)
+ProgramBuilder::ProgramBuilder(cl_context context, cl_device_id device, bool is_nvidia)
     : context_(context), device_(device), is_nvidia_(is_nvidia) {
-  for (const unsigned property : {device_name, device_version, device_driver_version}) {
-    identity_ += ask<std::string>(loader().device_info, device, property) + '\n';
+  for (const cl_device_info property : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION}) {
+    identity_ += ask<std::string>(loader().clGetDeviceInfo, device, property) + '\n';
   }
 }
 
@@ -27,21 +27,21 @@ bool ProgramBuilder::is_cached(const gpu::Source& source) const {
   return gpu::read_cached(key_of(source)).has_value();
 }
 
-std::shared_ptr<void> ProgramBuilder::from_binary(const std::string& binary,
+Owned<cl_program> ProgramBuilder::from_binary(const std::string& binary,
                                                   const std::string& options) const {
   const Loader& cl = loader();
-  const char* bytes = binary.data();
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
   const std::size_t size = binary.size();
-  int status = 0;
-  void* const handle =
-      cl.program_from_binary(context_, 1, &device_, &size, &bytes, nullptr, &status);
-  if (status != 0) return nullptr;
-  const std::shared_ptr<void> program = owned(handle, cl.release_program);
-  status = cl.build.unchecked(handle, 1, &device_, options.c_str(), nullptr, nullptr);
-  return status == 0 ? program : nullptr;
+  cl_int status = CL_SUCCESS;
+  cl_program handle =
+      cl.clCreateProgramWithBinary(context_, 1, &device_, &size, &bytes, nullptr, &status);
+  if (status != CL_SUCCESS) return nullptr;
+  const Owned<cl_program> program = owned(handle, cl.clReleaseProgram);
+  status = cl.clBuildProgram.unchecked(handle, 1, &device_, options.c_str(), nullptr, nullptr);
+  return status == CL_SUCCESS ? program : nullptr;
 }
 
-std::shared_ptr<void> ProgramBuilder::build(const gpu::Source& source) const {
+Owned<cl_program> ProgramBuilder::build(const gpu::Source& source) const {
   const Loader& cl = loader();
   const std::string options = options_for(source);
   const std::string key = key_of(source);
@@ -49,16 +49,16 @@ std::shared_ptr<void> ProgramBuilder::build(const gpu::Source& source) const {
     if (auto built = from_binary(*cached, options)) return built;
   }
   const char* text = source.text.c_str();
-  std::shared_ptr<void> built = owned(
-      create("program", cl.program_from_source, context_, 1, &text, nullptr), cl.release_program);
-  if (cl.build.unchecked(built.get(), 1, &device_, options.c_str(), nullptr, nullptr) != 0) {
+  Owned<cl_program> built = owned(
+      create("program", cl.clCreateProgramWithSource, context_, 1, &text, nullptr), cl.clReleaseProgram);
+  if (cl.clBuildProgram.unchecked(built.get(), 1, &device_, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
     throw BackendError("the OpenCL compiler failed: " +
-                       gpu::first_error_in(ask<std::string>(cl.build_info, built.get(), device_,
-                                                            program_build_log)));
+                       gpu::first_error_in(ask<std::string>(cl.clGetProgramBuildInfo, built.get(), device_,
+                                                            CL_PROGRAM_BUILD_LOG)));
   }
-  std::string binary(ask<std::size_t>(cl.program_info, built.get(), program_binary_sizes), '\0');
+  std::string binary(ask<std::size_t>(cl.clGetProgramInfo, built.get(), CL_PROGRAM_BINARY_SIZES), '\0');
   char* bytes = binary.data();
-  cl.program_info(built.get(), program_binaries, sizeof(bytes), &bytes, nullptr);
+  cl.clGetProgramInfo(built.get(), CL_PROGRAM_BINARIES, sizeof(bytes), &bytes, nullptr);
   gpu::write_cached(key, binary);
   return built;
 }

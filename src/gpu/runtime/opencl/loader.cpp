@@ -8,14 +8,14 @@ const Loader& loader() {
   return *loaded;
 }
 
-std::string describe_status(int status) {
+std::string describe_status(cl_int status) {
   switch (status) {
-    case -4:
-    case -61:
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+    case CL_INVALID_BUFFER_SIZE:
       return "out of device memory";
-    case -5:
+    case CL_OUT_OF_RESOURCES:
       return "out of resources";
-    case -6:
+    case CL_OUT_OF_HOST_MEMORY:
       return "out of host memory";
     default:
       return "error " + std::to_string(status);

@@ -1,79 +1,70 @@
 #pragma once
 
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+
 #include <cstddef>
-#include <cstdint>
+#include <memory>
 #include <string>
+#include <type_traits>
 
 #include "gpu/runtime/entry_point.hpp"
 
 namespace ldpc::opencl {
 
-std::string describe_status(int status);
+std::string describe_status(cl_int status);
 
-/// The part of OpenCL 1.2 that is used, declared here so that the build needs no headers. Handles
-/// are all `void*`, and so are the arguments that are always null.
+// A function that returns a status, and one that returns a handle and is called through `create`.
+#define LDPC_CL_CALL(name) gpu::EntryPoint<describe_status, decltype(::name)> name{library, #name}
+#define LDPC_CL_CREATE(name) decltype(&::name) name = library[#name]
+
+/// OpenCL is loaded at run time, so that one binary also runs without it.
 struct Loader {
-  template <typename... Parameters>
-  using Call = gpu::EntryPoint<describe_status, Parameters...>;
-  /// Returns a handle, and its status through a last argument.
-  template <typename... Parameters>
-  using Create = void* (*)(Parameters..., int*);
-  using Size = std::size_t;
-  using Flags = std::uint64_t;
-  using Query = Call<void*, unsigned, Size, void*, Size*>;
-  using DeviceQuery = Call<void*, void*, unsigned, Size, void*, Size*>;
-
   gpu::Library library{"the OpenCL loader", {"libOpenCL.so.1"}};
-  Call<unsigned, void**, unsigned*> platforms{library, "clGetPlatformIDs"};
-  Call<void*, Flags, unsigned, void**, unsigned*> devices{library, "clGetDeviceIDs"};
-  Query device_info{library, "clGetDeviceInfo"};
-  Create<void*, unsigned, void* const*, void*, void*> create_context = library["clCreateContext"];
-
-  Create<void*, Flags, Size, void*> create_buffer = library["clCreateBuffer"];
-  Call<void*> release_buffer{library, "clReleaseMemObject"};
-  Create<void*, void*, unsigned, Flags, Size, Size, unsigned, void*, void*> map =
-      library["clEnqueueMapBuffer"];
-  Call<void*, void*, void*, unsigned, void*, void*> unmap{library, "clEnqueueUnmapMemObject"};
-  Call<void*, void*, unsigned, Size, Size, const void*, unsigned, void*, void*> upload{
-      library, "clEnqueueWriteBuffer"};
-  Call<void*, void*, unsigned, Size, Size, void*, unsigned, void*, void*> download{
-      library, "clEnqueueReadBuffer"};
-  Call<void*, void*, const void*, Size, Size, Size, unsigned, void*, void*> fill{
-      library, "clEnqueueFillBuffer"};
-
-  Create<void*, unsigned, const char**, const Size*> program_from_source =
-      library["clCreateProgramWithSource"];
-  Create<void*, unsigned, void* const*, const Size*, const char**, int*> program_from_binary =
-      library["clCreateProgramWithBinary"];
-  Call<void*> release_program{library, "clReleaseProgram"};
-  Call<void*, unsigned, void* const*, const char*, void*, void*> build{library, "clBuildProgram"};
-  Query program_info{library, "clGetProgramInfo"};
-  DeviceQuery build_info{library, "clGetProgramBuildInfo"};
-  Create<void*, const char*> create_kernel = library["clCreateKernel"];
-  Call<void*> release_kernel{library, "clReleaseKernel"};
-  DeviceQuery kernel_info{library, "clGetKernelWorkGroupInfo"};
-  Call<void*, unsigned, Size, const void*> set_argument{library, "clSetKernelArg"};
-  Call<void*, void*, unsigned, void*, const Size*, const Size*, unsigned, void*, void*> launch{
-      library, "clEnqueueNDRangeKernel"};
-
-  Create<void*, void*, Flags> create_queue = library["clCreateCommandQueue"];
-  Call<void*> release_queue{library, "clReleaseCommandQueue"};
-  Call<void*, unsigned, void*, void**> mark{library, "clEnqueueMarkerWithWaitList"};
-  Call<void*, unsigned, void* const*, void*> follow{library, "clEnqueueBarrierWithWaitList"};
-  Call<void*> release_event{library, "clReleaseEvent"};
-  Call<void*> flush{library, "clFlush"};
-  Call<void*> finish{library, "clFinish"};
+  LDPC_CL_CALL(clGetPlatformIDs);
+  LDPC_CL_CALL(clGetDeviceIDs);
+  LDPC_CL_CALL(clGetDeviceInfo);
+  LDPC_CL_CREATE(clCreateContext);
+  LDPC_CL_CREATE(clCreateBuffer);
+  LDPC_CL_CALL(clReleaseMemObject);
+  LDPC_CL_CREATE(clEnqueueMapBuffer);
+  LDPC_CL_CALL(clEnqueueUnmapMemObject);
+  LDPC_CL_CALL(clEnqueueWriteBuffer);
+  LDPC_CL_CALL(clEnqueueReadBuffer);
+  LDPC_CL_CALL(clEnqueueFillBuffer);
+  LDPC_CL_CREATE(clCreateProgramWithSource);
+  LDPC_CL_CREATE(clCreateProgramWithBinary);
+  LDPC_CL_CALL(clReleaseProgram);
+  LDPC_CL_CALL(clBuildProgram);
+  LDPC_CL_CALL(clGetProgramInfo);
+  LDPC_CL_CALL(clGetProgramBuildInfo);
+  LDPC_CL_CREATE(clCreateKernel);
+  LDPC_CL_CALL(clReleaseKernel);
+  LDPC_CL_CALL(clGetKernelWorkGroupInfo);
+  LDPC_CL_CALL(clSetKernelArg);
+  LDPC_CL_CALL(clEnqueueNDRangeKernel);
+  LDPC_CL_CREATE(clCreateCommandQueue);
+  LDPC_CL_CALL(clReleaseCommandQueue);
+  LDPC_CL_CALL(clEnqueueMarkerWithWaitList);
+  LDPC_CL_CALL(clEnqueueBarrierWithWaitList);
+  LDPC_CL_CALL(clReleaseEvent);
+  LDPC_CL_CALL(clFlush);
+  LDPC_CL_CALL(clFinish);
 };
+
+#undef LDPC_CL_CALL
+#undef LDPC_CL_CREATE
 
 /// Throws BackendError where there is none.
 const Loader& loader();
 
-/// Calls one of the loader's `Create` functions, and throws if it fails.
+/// Calls a function that returns a handle, and throws if it fails.
 template <typename Function, typename... Arguments>
-void* create(const char* what, Function function, Arguments... arguments) {
-  int status = 0;
-  void* const handle = function(arguments..., &status);
-  if (status != 0) {
+auto create(const char* what, Function function, Arguments... arguments) {
+  cl_int status = CL_SUCCESS;
+  const auto handle = function(arguments..., &status);
+  if (status != CL_SUCCESS) {
     throw BackendError(std::string("OpenCL made no ") + what + ": " + describe_status(status));
   }
   return handle;
@@ -95,29 +86,12 @@ Value ask(const Query& query, Arguments... arguments) {
   }
 }
 
-// OpenCL's enumerators.
-inline constexpr Loader::Flags type_gpu = 4;
-inline constexpr Loader::Flags type_cpu = 2;
-inline constexpr Loader::Flags type_all = 0xffffffff;
-inline constexpr Loader::Flags memory_read_write = 1;
-inline constexpr Loader::Flags memory_on_host = 16;
-inline constexpr Loader::Flags map_read_write = 3;
-inline constexpr unsigned device_type = 0x1000;
-inline constexpr unsigned device_compute_units = 0x1002;
-inline constexpr unsigned device_max_work_group = 0x1004;
-inline constexpr unsigned device_max_allocation = 0x1010;
-inline constexpr unsigned device_local_memory = 0x1023;
-inline constexpr unsigned device_name = 0x102b;
-inline constexpr unsigned device_driver_version = 0x102d;
-inline constexpr unsigned device_version = 0x102f;
-inline constexpr unsigned device_extensions = 0x1030;
-inline constexpr unsigned device_shares_host_memory = 0x1035;
-inline constexpr unsigned device_nvidia_major = 0x4000;
-inline constexpr unsigned device_nvidia_minor = 0x4001;
-inline constexpr unsigned program_binary_sizes = 0x1165;
-inline constexpr unsigned program_binaries = 0x1166;
-inline constexpr unsigned program_build_log = 0x1183;
-inline constexpr unsigned kernel_max_work_group = 0x11b0;
-inline constexpr unsigned kernel_required_work_group = 0x11b1;
+template <typename Handle>
+using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
+
+template <typename Handle, typename Release>
+Owned<Handle> owned(Handle handle, const Release& release) {
+  return {handle, [&release](Handle done) { release.unchecked(done); }};
+}
 
 }  // namespace ldpc::opencl

@@ -13,22 +13,22 @@ namespace ldpc::opencl {
 namespace {
 
 /// Of every platform, GPUs first. Some drivers cannot start on two threads at once.
-const std::vector<void*>& all_devices() {
-  static const std::vector<void*> all = [] {
+const std::vector<cl_device_id>& all_devices() {
+  static const std::vector<cl_device_id> all = [] {
     const Loader& cl = loader();
-    std::array<void*, 64> platforms = {};
-    unsigned platform_count = 0;
-    cl.platforms.unchecked(platforms.size(), platforms.data(), &platform_count);
-    std::vector<void*> devices;
+    std::array<cl_platform_id, 64> platforms = {};
+    cl_uint platform_count = 0;
+    cl.clGetPlatformIDs.unchecked(platforms.size(), platforms.data(), &platform_count);
+    std::vector<cl_device_id> devices;
     for (std::size_t i = 0; i < std::min<std::size_t>(platform_count, platforms.size()); ++i) {
-      std::array<void*, 64> found = {};
-      unsigned count = 0;
-      cl.devices.unchecked(platforms[i], type_all, found.size(), found.data(), &count);
+      std::array<cl_device_id, 64> found = {};
+      cl_uint count = 0;
+      cl.clGetDeviceIDs.unchecked(platforms[i], CL_DEVICE_TYPE_ALL, found.size(), found.data(), &count);
       devices.insert(devices.end(), found.begin(),
                      found.begin() + std::min<std::size_t>(count, found.size()));
     }
-    std::stable_partition(devices.begin(), devices.end(), [&](void* device) {
-      return (ask<Loader::Flags>(cl.device_info, device, device_type) & type_gpu) != 0;
+    std::stable_partition(devices.begin(), devices.end(), [&](cl_device_id device) {
+      return (ask<cl_device_type>(cl.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
     });
     return devices;
   }();
@@ -36,54 +36,53 @@ const std::vector<void*>& all_devices() {
 }
 
 /// One for each device and never released, like CUDA's primary context: it is slow to start.
-void* context_of(void* device) {
+cl_context context_of(cl_device_id device) {
   static std::mutex mutex;
-  static std::map<void*, void*> contexts;
+  static std::map<cl_device_id, cl_context> contexts;
   const std::lock_guard lock(mutex);
-  void*& context = contexts[device];
+  cl_context& context = contexts[device];
   if (context == nullptr) {
-    context = create("context", loader().create_context, nullptr, 1, &device, nullptr, nullptr);
+    context = create("context", loader().clCreateContext, nullptr, 1, &device, nullptr, nullptr);
   }
   return context;
 }
 
-gpu::Limits limits_of(void* device) {
-  const Loader::Query& info = loader().device_info;
-  gpu::Limits limits{.name = ask<std::string>(info, device, device_name),
-                     .is_gpu = (ask<Loader::Flags>(info, device, device_type) & type_cpu) == 0,
-                     .is_discrete = ask<unsigned>(info, device, device_shares_host_memory) == 0,
-                     .units = ask<unsigned>(info, device, device_compute_units),
+gpu::Limits limits_of(cl_device_id device) {
+  const auto& info = loader().clGetDeviceInfo;
+  gpu::Limits limits{.name = ask<std::string>(info, device, CL_DEVICE_NAME),
+                     .is_gpu = (ask<cl_device_type>(info, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0,
+                     .is_discrete = ask<cl_uint>(info, device, CL_DEVICE_HOST_UNIFIED_MEMORY) == 0,
+                     .units = ask<cl_uint>(info, device, CL_DEVICE_MAX_COMPUTE_UNITS),
                      .threads_per_block = std::min<std::size_t>(
-                         ask<std::size_t>(info, device, device_max_work_group), 1024),
-                     .largest_buffer = ask<std::uint64_t>(info, device, device_max_allocation)};
+                         ask<std::size_t>(info, device, CL_DEVICE_MAX_WORK_GROUP_SIZE), 1024),
+                     .largest_buffer = ask<cl_ulong>(info, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
   // Compilers keep a few bytes for themselves.
-  limits.shared_bytes_per_unit = ask<std::uint64_t>(info, device, device_local_memory);
+  limits.shared_bytes_per_unit = ask<cl_ulong>(info, device, CL_DEVICE_LOCAL_MEM_SIZE);
   limits.shared_bytes_per_block = limits.shared_bytes_per_unit - 64;
-  if (ask<std::string>(info, device, device_extensions).find("cl_nv_device_attribute_query") !=
+  if (ask<std::string>(info, device, CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") !=
       std::string::npos) {
     limits.nvidia_architecture =
-        static_cast<int>(10 * ask<unsigned>(info, device, device_nvidia_major) +
-                         ask<unsigned>(info, device, device_nvidia_minor));
-    // OpenCL shows only what one block may have.
-    limits.shared_bytes_per_unit = (limits.nvidia_architecture >= 80 ? 100 : 64) << 10;
+        static_cast<int>(10 * ask<cl_uint>(info, device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                         ask<cl_uint>(info, device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+    limits.shared_bytes_per_unit = limits.profile().shared_kilobytes << 10;
   }
   return limits;
 }
 
 class OpenClKernel final : public gpu::Kernel {
  public:
-  OpenClKernel(void* program, const std::string& entry, void* device, bool is_nvidia)
-      : handle_(owned(create("kernel", loader().create_kernel, program, entry.c_str()),
-                      loader().release_kernel)),
+  OpenClKernel(cl_program program, const std::string& entry, cl_device_id device, bool is_nvidia)
+      : handle_(owned(create("kernel", loader().clCreateKernel, program, entry.c_str()),
+                      loader().clReleaseKernel)),
         max_threads_(
-            ask<std::size_t>(loader().kernel_info, handle(), device, kernel_max_work_group)) {
+            ask<std::size_t>(loader().clGetKernelWorkGroupInfo, handle(), device, CL_KERNEL_WORK_GROUP_SIZE)) {
     // NVIDIA reports 256 for every kernel, but compiles one with a required size to fit.
-    const auto required = ask<std::array<std::size_t, 3>>(loader().kernel_info, handle(), device,
-                                                          kernel_required_work_group);
+    const auto required = ask<std::array<std::size_t, 3>>(loader().clGetKernelWorkGroupInfo, handle(), device,
+                                                          CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
     if (is_nvidia) max_threads_ = std::max(max_threads_, required[0]);
   }
 
-  [[nodiscard]] void* handle() const { return handle_.get(); }
+  [[nodiscard]] cl_kernel handle() const { return handle_.get(); }
   [[nodiscard]] std::size_t max_threads() const override { return max_threads_; }
   /// OpenCL cannot tell. Blocks that are not resident only start later.
   [[nodiscard]] std::size_t resident_blocks(const gpu::Grid& grid) const override {
@@ -91,62 +90,64 @@ class OpenClKernel final : public gpu::Kernel {
   }
 
  private:
-  std::shared_ptr<void> handle_;
+  Owned<cl_kernel> handle_;
   std::size_t max_threads_;
 };
 
-std::shared_ptr<void> make_command_queue(void* context, void* device) {
-  return owned(create("queue", loader().create_queue, context, device, 0), loader().release_queue);
+Owned<cl_command_queue> make_command_queue(cl_context context, cl_device_id device) {
+  return owned(create("queue", loader().clCreateCommandQueue, context, device, 0), loader().clReleaseCommandQueue);
 }
+
+cl_mem memory_of(gpu::Pointer pointer) { return static_cast<cl_mem>(pointer.handle); }
 
 class OpenClQueue final : public gpu::Queue {
  public:
-  OpenClQueue(void* context, void* device) : queue_(make_command_queue(context, device)) {}
+  OpenClQueue(cl_context context, cl_device_id device) : queue_(make_command_queue(context, device)) {}
 
   void upload(gpu::Pointer to, const void* from, std::size_t bytes, std::size_t offset) override {
     if (bytes == 0) return;
-    loader().upload(queue_.get(), to.handle, 0, offset, bytes, from, 0, nullptr, nullptr);
+    loader().clEnqueueWriteBuffer(queue_.get(), memory_of(to), CL_FALSE, offset, bytes, from, 0, nullptr, nullptr);
   }
 
   void download(void* to, gpu::Pointer from, std::size_t bytes, std::size_t offset) override {
     if (bytes == 0) return;
-    loader().download(queue_.get(), from.handle, 0, offset, bytes, to, 0, nullptr, nullptr);
+    loader().clEnqueueReadBuffer(queue_.get(), memory_of(from), CL_FALSE, offset, bytes, to, 0, nullptr, nullptr);
   }
 
   void clear(gpu::Pointer memory, std::size_t bytes) override {
     if (bytes == 0) return;
     const char zero = 0;
-    loader().fill(queue_.get(), memory.handle, &zero, 1, 0, bytes, 0, nullptr, nullptr);
+    loader().clEnqueueFillBuffer(queue_.get(), memory_of(memory), &zero, 1, 0, bytes, 0, nullptr, nullptr);
   }
 
   void launch(gpu::Kernel& kernel, const gpu::Grid& grid,
               std::initializer_list<gpu::Argument> arguments) override {
     const Loader& cl = loader();
-    void* const handle = static_cast<OpenClKernel&>(kernel).handle();
-    unsigned index = 0;
+    cl_kernel handle = static_cast<OpenClKernel&>(kernel).handle();
+    cl_uint index = 0;
     for (const gpu::Argument& argument : arguments) {
-      cl.set_argument(handle, index++, argument.size, argument.bytes());
+      cl.clSetKernelArg(handle, index++, argument.size, argument.bytes());
     }
-    if (grid.shared_bytes > 0) cl.set_argument(handle, index, grid.shared_bytes, nullptr);
+    if (grid.shared_bytes > 0) cl.clSetKernelArg(handle, index, grid.shared_bytes, nullptr);
     const std::size_t total = grid.blocks * grid.threads;
-    cl.launch(queue_.get(), handle, 1, nullptr, &total, &grid.threads, 0, nullptr, nullptr);
-    cl.flush(queue_.get());
+    cl.clEnqueueNDRangeKernel(queue_.get(), handle, 1, nullptr, &total, &grid.threads, 0, nullptr, nullptr);
+    cl.clFlush(queue_.get());
   }
 
   void follow(gpu::Queue& other) override {
     const Loader& cl = loader();
-    void* const earlier = static_cast<OpenClQueue&>(other).queue_.get();
-    void* event = nullptr;
-    cl.mark(earlier, 0, nullptr, &event);
-    const std::shared_ptr<void> owner = owned(event, cl.release_event);
-    cl.flush(earlier);
-    cl.follow(queue_.get(), 1, &event, nullptr);
+    cl_command_queue earlier = static_cast<OpenClQueue&>(other).queue_.get();
+    cl_event event = nullptr;
+    cl.clEnqueueMarkerWithWaitList(earlier, 0, nullptr, &event);
+    const Owned<cl_event> owner = owned(event, cl.clReleaseEvent);
+    cl.clFlush(earlier);
+    cl.clEnqueueBarrierWithWaitList(queue_.get(), 1, &event, nullptr);
   }
 
-  void wait() override { loader().finish(queue_.get()); }
+  void wait() override { loader().clFinish(queue_.get()); }
 
  private:
-  std::shared_ptr<void> queue_;
+  Owned<cl_command_queue> queue_;
 };
 
 class OpenClDevice final : public gpu::Device {
@@ -162,17 +163,17 @@ class OpenClDevice final : public gpu::Device {
   [[nodiscard]] const gpu::Limits& limits() const override { return limits_; }
 
   gpu::Buffer allocate(std::size_t bytes) override {
-    return {make_buffer(memory_read_write, bytes)};
+    return {make_buffer(CL_MEM_READ_WRITE, bytes)};
   }
 
   std::shared_ptr<void> allocate_pinned(std::size_t bytes) override {
-    const auto buffer = make_buffer(memory_read_write | memory_on_host, bytes);
+    const auto buffer = make_buffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes);
     const auto queue = make_command_queue(context_, device_);
-    return {create("mapping", loader().map, queue.get(), buffer.get(), 1, map_read_write, 0,
+    return {create("mapping", loader().clEnqueueMapBuffer, queue.get(), buffer.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                    std::max<std::size_t>(bytes, 1), 0, nullptr, nullptr),
             [buffer, queue](void* mapped) {
-              loader().unmap.unchecked(queue.get(), buffer.get(), mapped, 0, nullptr, nullptr);
-              loader().finish.unchecked(queue.get());
+              loader().clEnqueueUnmapMemObject.unchecked(queue.get(), buffer.get(), mapped, 0, nullptr, nullptr);
+              loader().clFinish.unchecked(queue.get());
             }};
   }
 
@@ -201,15 +202,15 @@ class OpenClDevice final : public gpu::Device {
  private:
   [[nodiscard]] bool is_nvidia() const { return limits_.nvidia_architecture > 0; }
 
-  [[nodiscard]] std::shared_ptr<void> make_buffer(Loader::Flags flags, std::size_t bytes) const {
-    return owned(create("buffer", loader().create_buffer, context_, flags,
+  [[nodiscard]] Owned<cl_mem> make_buffer(cl_mem_flags flags, std::size_t bytes) const {
+    return owned(create("buffer", loader().clCreateBuffer, context_, flags,
                         std::max<std::size_t>(bytes, 1), nullptr),
-                 loader().release_buffer);
+                 loader().clReleaseMemObject);
   }
 
   std::size_t index_;
-  void* device_;
-  void* context_;
+  cl_device_id device_;
+  cl_context context_;
   gpu::Limits limits_;
   ProgramBuilder builder_;
 };
@@ -219,7 +220,7 @@ class OpenClDevice final : public gpu::Device {
 std::vector<gpu::Limits> list_devices() {
   if (all_devices().empty()) throw BackendError("no OpenCL driver with a device is installed");
   std::vector<gpu::Limits> all;
-  for (void* const device : all_devices()) all.push_back(limits_of(device));
+  for (cl_device_id device : all_devices()) all.push_back(limits_of(device));
   return all;
 }
 

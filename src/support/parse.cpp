@@ -1,8 +1,8 @@
-#include "common/parse.hpp"
+#include "support/parse.hpp"
 
 #include <fmt/core.h>
 
-namespace ldpc::app {
+namespace ldpc {
 
 void refuse_value(std::string_view text, const std::string& expected) {
   throw InputError(fmt::format("expected {}, but found {:?}", expected, text));
@@ -17,4 +17,4 @@ double parse_real(std::string_view text) {
   return value;
 }
 
-}  // namespace ldpc::app
+}  // namespace ldpc

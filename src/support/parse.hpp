@@ -11,10 +11,20 @@
 #include "ldpc/error.hpp"
 #include "support/names.hpp"
 
-namespace ldpc::app {
+namespace ldpc {
 
 /// Throws InputError: the text is not what was `expected`.
 [[noreturn]] void refuse_value(std::string_view text, const std::string& expected);
+
+/// Calls `read`, and puts `name` before any InputError.
+template <typename Read>
+void naming_errors(std::string_view name, const Read& read) {
+  try {
+    read();
+  } catch (const InputError& error) {
+    throw InputError(std::string(name) + ": " + error.what());
+  }
+}
 
 /// A decimal number, whatever the locale. "nan" and "inf" pass: check the range afterwards.
 double parse_real(std::string_view text);
@@ -34,6 +44,7 @@ Integer parse_integer(std::string_view text) {
     value = static_cast<Integer>(real);
     if (static_cast<double>(value) == real) return value;
   }
+  if (exact.ec == std::errc::result_out_of_range) refuse_value(text, "a number within range");
   refuse_value(text, Limits::is_signed ? "a whole number" : "a whole number, 0 or more");
 }
 
@@ -62,6 +73,9 @@ void parse_into(std::string_view text, Value& target) {
     const auto found = std::find(names.begin(), names.end(), text);
     if (found == names.end()) refuse_value(text, "one of " + value_name_of(target));
     target = static_cast<Value>(found - names.begin());
+  } else if constexpr (std::is_same_v<Value, bool>) {
+    target = text == "true" || text == "1";
+    if (!target && text != "false" && text != "0") refuse_value(text, "true or false");
   } else if constexpr (std::is_integral_v<Value>) {
     target = parse_integer<Value>(text);
   } else if constexpr (std::is_floating_point_v<Value>) {
@@ -71,9 +85,11 @@ void parse_into(std::string_view text, Value& target) {
   }
 }
 
+/// "auto" leaves the choice to the library.
 template <typename Value>
 void parse_into(std::string_view text, std::optional<Value>& target) {
+  if (text == "auto") return target.reset();
   parse_into(text, target.emplace());
 }
 
-}  // namespace ldpc::app
+}  // namespace ldpc
