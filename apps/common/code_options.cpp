@@ -27,9 +27,12 @@ void DecoderFlags::add_to(Command& command) {
     std::string name(option.name);
     std::ranges::replace(name, '_', '-');
     if (option.value_name.empty()) {
-      command.flag("--no-" + name, [set = option.set] { set("false"); }, option.help);
+      command.flag(
+          "--no-" + name, [set = option.set] { set("false"); }, option.help);
     } else {
-      command.parsed_option("--" + name, [set = option.set](const std::string& text) { set(text); }, option.help)
+      command
+          .parsed_option(
+              "--" + name, [set = option.set](const std::string& text) { set(text); }, option.help)
           .value_name(option.value_name);
     }
   }

@@ -64,10 +64,12 @@ Option Command::arguments(const std::string& name, std::vector<std::string>& tar
 }
 
 Option Command::flag(const std::string& names, bool& target, const std::string& help, bool value) {
-  return flag(names, [&target, value] { target = value; }, help);
+  return flag(
+      names, [&target, value] { target = value; }, help);
 }
 
-Option Command::flag(const std::string& names, std::function<void()> on_given, const std::string& help) {
+Option Command::flag(const std::string& names, std::function<void()> on_given,
+                     const std::string& help) {
   return Option(app_->add_flag_callback(names, std::move(on_given), help));
 }
 

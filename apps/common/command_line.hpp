@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "support/parse.hpp"
 #include "common/warn.hpp"
+#include "support/parse.hpp"
 
 namespace CLI {
 class App;

@@ -9,8 +9,8 @@
 #include "code/io/text_fields.hpp"
 #include "code/table.hpp"
 #include "common/llr_values.hpp"
-#include "support/parse.hpp"
 #include "ldpc/code.hpp"
+#include "support/parse.hpp"
 
 namespace ldpc::app {
 namespace {

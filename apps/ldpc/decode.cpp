@@ -39,7 +39,7 @@ template <typename Value>
 class DecodeRun {
  public:
   DecodeRun(Decoder decoder, const DecodeSettings& settings)
-      : has_crc_(code.standard() == Standard::ft8),
+      : has_crc_(decoder.code().standard() == Standard::ft8),
         positive_is_one_(settings.decoder.options.positive_is_one),
         frame_values_(is_soft ? decoder.output_size() : packed_size(decoder.output_size())),
         writer_(is_soft ? settings.files.write_floats(decoder.output_size())

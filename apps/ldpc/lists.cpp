@@ -25,9 +25,9 @@ void add_codes(Command program) {
 void add_devices(Command program) {
   program.subcommand("devices", "List the back ends, and why any is unavailable").on_run([] {
     OutputFile output("-");
-    for (const auto& [backend, available, description] : devices()) {
-      output.write(fmt::format("{:<12} {:<12} {}\n", backend,
-                               available ? "available" : "unavailable", description));
+    for (const DeviceInfo& device : devices()) {
+      output.write(fmt::format("{:<12} {:<12} {}\n", device.backend,
+                               device.available ? "available" : "unavailable", device.description));
     }
   });
 }

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <filesystem>
 
-#include "support/parse.hpp"
 #include "sim/settings.hpp"
 #include "sim/statistics.hpp"
+#include "support/parse.hpp"
 #include "text.hpp"
 
 namespace ldpc::app {

@@ -36,15 +36,12 @@ void convert_into(std::uint8_t* bytes, const std::vector<float>& llrs, Convert c
 
 }  // namespace
 
-Frames make_frames(const Plan& plan, std::size_t batch, double ebn0_db, LlrFormat format) {
-  const sim::Transmitter transmitter(plan.code, {});
+Frames make_frames(const Code& code, std::size_t batch, double ebn0_db, LlrFormat format,
+                   float byte_step) {
+  const sim::Transmitter transmitter(code, {});
   const sim::ChannelPoint point = transmitter.channel_point(ebn0_db);
-  const std::size_t sent = plan.code.sent();
-  const std::size_t sample_frames = 1 + 16384 / sent;
-  std::vector<float> llrs(sample_frames * sent);
-  transmitter.transmit(point, 0, sample_frames, llrs.data());
-  const float gain = 1 / sim::typical_step(plan, llrs);
-  llrs.resize(sent);
+  const std::size_t sent = code.sent();
+  std::vector<float> llrs(sent);
 
   Frames frames{std::min(batch, distinct_frames), {}, {}};
   frames.llr_bytes.resize(frames.count * sent * bytes_per_llr(format));
@@ -55,7 +52,7 @@ Frames make_frames(const Plan& plan, std::size_t batch, double ebn0_db, LlrForma
     if (format == LlrFormat::f32) std::memcpy(bytes, llrs.data(), sent * sizeof(float));
     if (format == LlrFormat::f16) convert_into(bytes, llrs, to_half);
     if (format == LlrFormat::i8) {
-      convert_into(bytes, llrs, [gain](float llr) { return to_steps(llr * gain); });
+      convert_into(bytes, llrs, [=](float llr) { return to_steps(llr / byte_step); });
     }
   }
   return frames;

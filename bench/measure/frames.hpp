@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "ldpc/code.hpp"
 #include "ldpc/llr.hpp"
-#include "plan/plan.hpp"
 
 namespace ldpc::bench {
 
@@ -13,11 +13,12 @@ namespace ldpc::bench {
 struct Frames {
   std::size_t count = 0;
   std::vector<std::uint8_t> messages;
-  /// 8-bit LLRs have the scale that the plan's front end gives to floats.
   std::vector<std::uint8_t> llr_bytes;
 };
 
-Frames make_frames(const Plan& plan, std::size_t batch, double ebn0_db, LlrFormat format);
+/// `byte_step` is the LLR of an 8-bit 1.
+Frames make_frames(const Code& code, std::size_t batch, double ebn0_db, LlrFormat format,
+                   float byte_step);
 
 /// An Eb/N0 at which nearly every frame of the code decodes in 10 iterations.
 double easy_ebn0_db(const Code& code);

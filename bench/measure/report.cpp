@@ -30,10 +30,10 @@ void print_document(const Json& document) {
 Record record_of(const Measurement& measurement) {
   const Measurement& m = measurement;
   return {{"code", m.code},
-          {"backend", m.engine.backend},
-          {"device", m.device},
-          {"kernel", m.engine.kernel},
-          {"variant", std::string(name_of(m.engine.variant))},
+          {"backend", m.decoder.backend},
+          {"device", m.decoder.device},
+          {"kernel", m.decoder.kernel},
+          {"variant", std::string(name_of(m.decoder.variant))},
           {"memory", std::string(name_of(m.memory))},
           {"llr_format", std::string(name_of(m.format))},
           {"ebn0_db", m.ebn0_db},
@@ -75,7 +75,7 @@ void print_measurement(const Measurement& measurement) {
       "{}",
       m.code, m.info_bits_per_s / 1e9, m.edge_updates_per_s, 100 * m.timing.spread,
       1e6 * m.timing.median, m.frames, m.frame_errors, m.mean_iterations, m.ebn0_db,
-      1e3 * m.ready_seconds, m.engine.backend, m.engine.kernel, name_of(m.engine.variant)));
+      1e3 * m.ready_seconds, m.decoder.backend, m.decoder.kernel, name_of(m.decoder.variant)));
 }
 
 }  // namespace ldpc::bench

@@ -8,7 +8,6 @@
 #include "commands.hpp"
 #include "common/code_options.hpp"
 #include "ldpc/nr.hpp"
-#include "link/common/bits.hpp"
 #include "measure/report.hpp"
 #include "measure/timing.hpp"
 #include "sim/transmitter.hpp"
@@ -84,7 +83,7 @@ void send_through_noise(const nr::TransportBlock& block, const std::uint8_t* cod
                                             static_cast<float>(4 * std::sqrt(2 * mean)));
   for (std::size_t i = 0; i < block.coded_bits; ++i) {
     const long steps = std::lrint(std::clamp(zero_sent(random), -127.0F, 127.0F));
-    llrs[i] = static_cast<std::int8_t>(link::read_bit(coded, i) ? -steps : steps);
+    llrs[i] = static_cast<std::int8_t>((coded[i / 8] << i % 8 & 0x80) != 0 ? -steps : steps);
   }
 }
 

@@ -2,15 +2,14 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "gpu/kernel/design.hpp"
-#include "ldpc/code.hpp"
-#include "plan/engine.hpp"
+#include "ldpc/decoder.hpp"
 #include "timing.hpp"
 
 namespace ldpc::bench {
@@ -34,15 +33,16 @@ struct Workload {
   Memory memory = Memory::automatic;
   bool status = true;
   Clock clock = {};
-  /// For frames on a device.
-  gpu::Choices choices = {};
+  /// The studies put kernels here that the library would not choose.
+  std::function<Decoder(const Code&, const Workload&)> make_decoder = [](const Code& code,
+                                                                         const Workload& own) {
+    return Decoder(code, own.options, own.execution);
+  };
 };
 
 struct Measurement {
   std::string code;
-  DecoderInfo engine;
-  /// Empty on the host.
-  std::string device;
+  DecoderInfo decoder;
   Memory memory = Memory::host;
   LlrFormat format = LlrFormat::i8;
   double ebn0_db = 0;
@@ -53,7 +53,7 @@ struct Measurement {
   Timing timing = {};
   double info_bits_per_s = 0;
   double edge_updates_per_s = 0;
-  /// Making the plan and the decoder, once the device is open.
+  /// Making the decoder. For a process's first one on a device, that includes starting the device.
   double ready_seconds = 0;
 };
 
@@ -61,18 +61,31 @@ struct Measurement {
 class Trial {
  public:
   Trial(const Code& code, const Workload& workload);
-  ~Trial();
 
   Measurement measure();
 
-  class Runner;
-
  private:
+  /// Where the decoder wants it, on its device or on the host.
+  struct Buffer {
+    std::optional<DeviceMemory> on_device = std::nullopt;
+    std::shared_ptr<void> on_host = nullptr;
+
+    void write(std::span<const std::byte> from, std::size_t offset);
+    void read(std::span<std::byte> to) const;
+  };
+
+  Buffer allocate(std::size_t bytes);
+  void fill_batch(std::size_t frame_bytes);
+  void run(std::size_t calls, bool with_status);
+
   Workload workload_;
   Measurement result_;
-  std::optional<Plan> plan_;
-  std::unique_ptr<Runner> runner_;
+  std::optional<Decoder> decoder_;
+  Buffer llrs_, output_, status_;
   std::vector<std::uint8_t> messages_;
 };
+
+/// Whether a back end, as DecoderInfo names it, is a GPU.
+bool is_gpu(const std::string& backend);
 
 }  // namespace ldpc::bench

@@ -93,13 +93,15 @@ class InstructionBench {
     constexpr std::size_t steps_per_round = 256;
     constexpr std::size_t most_threads = 256;
     const gpu::Limits& limits = device_->limits();
-    const auto kernel = device_->compile(
-        gpu::assemble("bench/instructions.h", fmt::format("#define STEP {}\n", probe.step) +
-                                                  
-                                                  gpu::define("CHAINS", alone ? 1 : 8) +
-                                                  gpu::define("STEPS_PER_ROUND", steps_per_round) +
-                                                  gpu::define("MOST_THREADS", most_threads), instructions()),
-        "repeat");
+    const auto kernel =
+        device_->compile(gpu::assemble("bench/instructions.h",
+                                       fmt::format("#define STEP {}\n", probe.step) +
+
+                                           gpu::define("CHAINS", alone ? 1 : 8) +
+                                           gpu::define("STEPS_PER_ROUND", steps_per_round) +
+                                           gpu::define("MOST_THREADS", most_threads),
+                                       instructions()),
+                         "repeat");
     const gpu::Grid grid{.blocks = alone ? 1 : 4 * limits.units,
                          .threads = std::min(alone ? 32 : most_threads, kernel->max_threads())};
     // Numbers near one half, both as floats and as halves.
@@ -134,8 +136,8 @@ class InstructionBench {
     constexpr std::size_t threads = 128;
     const auto kernel =
         device_->compile(gpu::assemble("bench/select_failed.h",
-                                       
-                                           gpu::define("BRANCHLESS", branchless), instructions()),
+
+                                       gpu::define("BRANCHLESS", branchless), instructions()),
                          "select_failed");
     std::vector<FrameStatus> status(frames);
     std::minstd_rand random;
@@ -182,7 +184,7 @@ void add_instructions(app::Command program) {
   add_seconds(command, settings.clock);
   command.flag("--json", settings.json, "Print JSON");
   command.on_run([&settings] {
-    auto device = select_device(make_plan(Code::named("ft8"), {}), {.backend = settings.backend});
+    auto device = first_device(make_plan(Code::named("ft8"), {}), {.backend = settings.backend});
     if (!device)
       throw BackendError("this needs a GPU, or a cuda or opencl device named with --backend");
     InstructionBench(std::move(device), settings).run();

@@ -9,9 +9,9 @@
 #include "gpu/unrolled/design.hpp"
 #include "measure/flags.hpp"
 #include "measure/report.hpp"
-#include "support/workers.hpp"
 #include "studies/machine_code.hpp"
 #include "support/names.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc::bench {
 namespace {
@@ -19,6 +19,7 @@ namespace {
 struct Contender {
   std::string label;
   Workload workload;
+  gpu::Choices choices = {};
 };
 
 std::vector<Contender> contenders(const Workload& base, bool on_device,
@@ -30,9 +31,10 @@ std::vector<Contender> contenders(const Workload& base, bool on_device,
       Workload workload = base;
       workload.options.rule = Rule::min_sum;
       workload.execution.variant = static_cast<Variant>(index);
-      if (in_global_memory) workload.choices.kind = gpu::KernelKind::table_with_global_messages;
       all.push_back({std::string(names_of(Variant{})[index]) + (in_global_memory ? ", global" : ""),
-                     workload});
+                     workload,
+                     {.kind = in_global_memory ? gpu::KernelKind::table_with_global_messages
+                                               : gpu::KernelKind::automatic}});
     }
   }
   // The other rules take their own tuned settings.
@@ -44,23 +46,31 @@ std::vector<Contender> contenders(const Workload& base, bool on_device,
       Workload workload = other;
       workload.options.rule = Rule::n_best;
       workload.options.best = best;
-      workload.choices.replaces_largest = replaces;
       // That is how the CPU engine is asked for the same.
       if (replaces && !on_device) workload.execution.variant = Variant::conditional;
-      all.push_back({fmt::format("{}-best, {}", best, replaces ? "replace" : "sorted"), workload});
+      all.push_back({fmt::format("{}-best, {}", best, replaces ? "replace" : "sorted"),
+                     workload,
+                     {.replaces_largest = replaces}});
     }
   }
   other.options.rule = Rule::sum_product;
   all.push_back({"sum-product", other});
+  for (Contender& contender : all) {
+    contender.workload.make_decoder = [choices = contender.choices](const Code& code,
+                                                                    const Workload& own) {
+      return DecoderAccess::make(make_plan(code, own.options), own.execution, choices);
+    };
+  }
   return all;
 }
 
 /// Counts from the CUDA kernel that ran, which is in the cache by now.
-Record machine_counts(const gpu::Limits& limits, const Code& code, const Workload& workload,
+Record machine_counts(const gpu::Limits& limits, const Code& code, const Contender& contender,
                       const DecoderInfo& engine, std::size_t largest_degree) {
+  const Workload& workload = contender.workload;
   const Plan plan = make_plan(code, workload.options);
   const gpu::Request request{limits, plan, engine.variant, workload.execution.batch,
-                             workload.choices};
+                             contender.choices};
   const bool is_table = engine.kernel == "table";
   const auto design = is_table ? gpu::design_table_decoder(request)
                                : gpu::design_unrolled_decoder(request, plan.early_stop);
@@ -79,7 +89,7 @@ void print_contender(const std::string& label, const Measurement& m, const Recor
   std::string line = fmt::format(
       "{:<22}{:>9.4g} {:>6.1f}%{:>10.2e}  {:<20}", label, m.info_bits_per_s / 1e9,
       100 * m.timing.spread, static_cast<double>(m.frame_errors) / static_cast<double>(m.frames),
-      m.engine.kernel);
+      m.decoder.kernel);
   for (const auto& [name, value] : counts) {
     const double* const real = std::get_if<double>(&value);
     line += real != nullptr ? fmt::format("{:>12.2f}", *real)
@@ -97,16 +107,16 @@ void run_variants(const VariantsSettings& settings) {
   const Code code = settings.code.load();
   const Workload base = settings.flags.workload();
   const Plan plan = make_plan(code, base.options);
-  const auto device = select_device(plan, base.execution);
+  const auto device = first_device(plan, base.execution);
   std::size_t degree = 0;
   for (const Layer& layer : plan.graph().layers) degree = std::max(degree, layer.circulants.size());
 
   const std::vector<Contender> all = contenders(base, device != nullptr, degree);
   std::vector<std::optional<Trial>> trials(all.size());
-  Workers(device ? thread_count(0) : 1).for_each(all.size(),
-                  [&](std::size_t /*worker*/, std::size_t job) {
-                    trials[job].emplace(code, all[job].workload);
-                  });
+  Workers(device ? thread_count(0) : 1)
+      .for_each(all.size(), [&](std::size_t /*worker*/, std::size_t job) {
+        trials[job].emplace(code, all[job].workload);
+      });
   const bool has_cubin = device && device->backend().starts_with("cuda");
   if (!settings.flags.json) {
     print_line(fmt::format("{:<22}{:>9}{:>8}{:>10}  {:<20}{}", "check node", "Gbit/s", "spread",
@@ -116,11 +126,11 @@ void run_variants(const VariantsSettings& settings) {
   std::vector<Measurement> measurements;
   for (auto& trial : trials) measurements.push_back(trial->measure());
   std::vector<Record> counts(all.size());
-  Workers(thread_count(0)).for_each(has_cubin ? all.size() : 0,
-                  [&](std::size_t /*worker*/, std::size_t job) {
-                    counts[job] = machine_counts(device->limits(), code, all[job].workload,
-                                                 measurements[job].engine, degree);
-                  });
+  Workers(thread_count(0))
+      .for_each(has_cubin ? all.size() : 0, [&](std::size_t /*worker*/, std::size_t job) {
+        counts[job] =
+            machine_counts(device->limits(), code, all[job], measurements[job].decoder, degree);
+      });
 
   std::vector<Record> records;
   for (std::size_t index = 0; index < all.size(); ++index) {

@@ -40,9 +40,10 @@ struct Subject {
   }
 
   [[nodiscard]] Score score(double value, const char* unit, double target) const {
-    Score result{{}, value, unit, target, true};
+    Score result{
+        .measurement = {}, .value = value, .unit = unit, .lower_is_better = true, .target = target};
     result.measurement.code = code.name();
-    result.measurement.engine.backend = backend;
+    result.measurement.decoder.backend = backend;
     return result;
   }
 

@@ -2,20 +2,19 @@
 
 #include <algorithm>
 
-#include "api/backends.hpp"
 #include "commands.hpp"
 #include "ldpc/devices.hpp"
 #include "measure/flags.hpp"
 #include "measure/report.hpp"
-#include "support/workers.hpp"
 #include "suite/targets.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc::bench {
 namespace {
 
 /// One shared load and one store for each pair of edges bound an H100 at this many updates a
 /// second.
-constexpr double h100_limit = 8.4e12;
+constexpr double h100_limit = 8.3e12;
 
 struct SuiteSettings {
   std::vector<std::string> filters;
@@ -25,17 +24,10 @@ struct SuiteSettings {
   bool json = false;
 };
 
-std::shared_ptr<gpu::Device> open_device(const std::string& backend) {
-  return select_device(make_plan(Code::named("ft8"), {}), {.backend = backend});
-}
-
 /// The first GPU of a family of back ends, or nothing.
 std::string first_gpu(std::string_view family) {
   for (const DeviceInfo& device : devices()) {
-    if (device.available && device.backend.starts_with(family) &&
-        open_device(device.backend)->limits().is_gpu) {
-      return device.backend;
-    }
+    if (device.is_gpu && device.backend.starts_with(family)) return device.backend;
   }
   return "";
 }
@@ -48,7 +40,7 @@ std::vector<Target> chosen_targets(const SuiteSettings& settings) {
     opencl = first_gpu("opencl");
     gpu = first_gpu("cuda");
     if (gpu.empty()) gpu = opencl;
-  } else if (open_device(settings.backend)) {
+  } else if (settings.backend.starts_with("cuda") || settings.backend.starts_with("opencl")) {
     gpu = settings.backend;
     if (gpu.starts_with("opencl")) opencl = gpu;
     cpu.clear();
@@ -61,15 +53,24 @@ std::vector<Target> chosen_targets(const SuiteSettings& settings) {
     std::ranges::copy_if(rows, std::back_inserter(targets),
                          [&](const Target& row) { return matches(row.name, settings.filters); });
   };
-  if (!gpu.empty()) add(gpu_targets(gpu, settings.mackay_file, settings.clock));
-  if (!opencl.empty()) add(opencl_targets(opencl, settings.clock));
-  if (!cpu.empty()) add(cpu_targets(cpu, settings.clock));
+  const auto add_listed = [&](std::string_view group, const Execution& execution,
+                              bool thread_time) {
+    if (execution.backend.empty()) return;
+    add(listed_targets(group,
+                       {.execution = execution, .clock = {settings.clock.seconds, thread_time}},
+                       settings.mackay_file));
+  };
+  add_listed("gpu/", {.backend = gpu}, false);
+  add_listed("opencl/", {.backend = opencl}, false);
+  add_listed("cpu/", {.backend = cpu}, true);
   // These take a CPU minutes, so there they must be asked for.
   const auto is_named = [&](std::string_view group) {
     return std::ranges::any_of(
         settings.filters, [&](const std::string& filter) { return filter.starts_with(group); });
   };
-  if (!gpu.empty() || is_named("gain")) add(gain_targets(gpu.empty() ? cpu : gpu, settings.clock));
+  if (!gpu.empty() || is_named("gain")) {
+    add_listed("gain/", {.backend = gpu.empty() ? cpu : gpu, .threads = 0}, false);
+  }
   if (is_named("channels")) add(channel_targets(cpu.empty() ? gpu : cpu));
   if (targets.empty()) throw InputError("no row that this machine can run matches the filter");
   return targets;
@@ -77,15 +78,13 @@ std::vector<Target> chosen_targets(const SuiteSettings& settings) {
 
 /// 0 for a device whose limit is not known.
 double share_of_limit(const Measurement& m) {
-  return matches(m.device, {"H100", "H200"}) ? m.edge_updates_per_s / h100_limit : 0;
+  return matches(m.decoder.device, {"H100", "H200"}) ? m.edge_updates_per_s / h100_limit : 0;
 }
 
 Record score_record(const std::string& name, const Score& score) {
-  Record record = {{"row", name},
-                   {"value", score.value},
-                   {"unit", score.unit},
-                   {"target", score.target},
-                   {"met", is_met(score)}};
+  Record record = {{"name", name}, {"row", name}, {"value", score.value}, {"unit", score.unit}};
+  if (score.target) record.emplace_back("target", *score.target);
+  record.emplace_back("met", is_met(score));
   if (!score.baseline_name.empty()) {
     record.emplace_back("baseline", score.baseline);
     record.emplace_back("baseline_name", score.baseline_name);
@@ -104,12 +103,15 @@ void print_score(const std::string& name, std::size_t width, const Score& score)
   const double share = share_of_limit(m);
   print_line(fmt::format(
       suite_columns, name, width, fmt::format("{:.4g}", score.value), score.unit,
-      fmt::format("{:.3g}", score.target), is_met(score) ? "met" : "MISSED",
+      score.target ? fmt::format("{:.3g}", *score.target) : "",
+      !is_met(score) ? "MISSED"
+      : score.target ? "met"
+                     : "",
       score.baseline_name.empty() ? ""
                                   : fmt::format("{} {:.3g}", score.baseline_name, score.baseline),
       share > 0 ? fmt::format("{:.0f}%", 100 * share) : "",
       fmt::format("{:.1f}%", 100 * m.timing.spread), fmt::format("{}/{}", m.frame_errors, m.frames),
-      m.engine.backend + " " + m.engine.kernel));
+      m.decoder.backend + " " + m.decoder.kernel));
 }
 
 void run_suite(const SuiteSettings& settings) {
@@ -140,13 +142,6 @@ void run_suite(const SuiteSettings& settings) {
 }
 
 }  // namespace
-
-Workload fixed_workload(const std::string& backend, const Clock& clock) {
-  return {.options = {.iterations = 10, .early_stop = false, .llr_step = 0.25F},
-          .execution = {.backend = backend},
-          .status = false,
-          .clock = clock};
-}
 
 void add_suite(app::Command program) {
   app::Command command =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,19 +14,19 @@ struct Score {
   Measurement measurement;
   double value = 0;
   std::string unit = {};
-  double target = 0;
   bool lower_is_better = false;
+  bool frames_should_fail = false;
+  std::optional<double> target = std::nullopt;
   /// Whose figure `baseline` is, or empty.
   std::string baseline_name = {};
   double baseline = 0;
-  bool frames_should_fail = false;
 };
 
-/// No speed counts if the decoder loses most of the frames that it should decode.
+/// No speed counts if the decoder loses a frame that it should decode.
 inline bool is_met(const Score& score) {
-  const Measurement& m = score.measurement;
-  if (2 * m.frame_errors > m.frames && !score.frames_should_fail) return false;
-  return score.lower_is_better ? score.value <= score.target : score.value >= score.target;
+  if (score.measurement.frame_errors > 0 && !score.frames_should_fail) return false;
+  if (!score.target) return true;
+  return score.lower_is_better ? score.value <= *score.target : score.value >= *score.target;
 }
 
 struct Target {
@@ -37,15 +38,10 @@ struct Target {
   bool is_timed = true;
 };
 
-/// The targets are for an H100 SXM. `mackay_file` may be empty.
-std::vector<Target> gpu_targets(const std::string& backend, const std::string& mackay_file,
-                                const Clock& clock);
-std::vector<Target> opencl_targets(const std::string& backend, const Clock& clock);
-std::vector<Target> cpu_targets(const std::string& backend, const Clock& clock);
-std::vector<Target> gain_targets(const std::string& backend, const Clock& clock);
+/// The rows of targets.txt whose name starts with `group`, and that the machine can run.
+/// `mackay_file` may be empty.
+std::vector<Target> listed_targets(std::string_view group, const Workload& base,
+                                   const std::string& mackay_file);
 std::vector<Target> channel_targets(const std::string& backend);
-
-/// 10 iterations, no early stop and no status, on bytes that are already in steps.
-Workload fixed_workload(const std::string& backend, const Clock& clock);
 
 }  // namespace ldpc::bench

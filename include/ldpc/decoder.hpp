@@ -21,7 +21,7 @@ struct DecoderInfo {
   /// The name of the CUDA or OpenCL device, or empty.
   std::string device = {};
   /// Which of the back end's kernels, such as "lanes-along-z" or "unrolled".
-  std::string kernel;
+  std::string kernel = {};
   /// Never `automatic`.
   Variant variant = Variant::conditional;
   /// Frames a call at which the back end is near its full speed.
@@ -51,8 +51,8 @@ class LDPC_API Decoder {
   /// device memory, laid out as for `decode`; `status` may be null. Needs the "cuda" back end.
   void decode_device(LlrSpan llrs, void* output, FrameStatus* status, void* stream);
 
-  /// The same on CUDA or OpenCL, for the first `frames` in memory from `allocate_device`, in a queue
-  /// of the decoder's own. DeviceMemory::read and `wait` wait for it.
+  /// The same on CUDA or OpenCL, for the first `frames` in memory from `allocate_device`, in a
+  /// queue of the decoder's own. DeviceMemory::read and `wait` wait for it.
   void decode_device(const DeviceMemory& llrs, LlrFormat format, std::size_t frames,
                      DeviceMemory& output, DeviceMemory* status = nullptr);
   void wait();

@@ -13,6 +13,8 @@ struct DeviceInfo {
   bool available = false;
   /// What the device is, or why it is unavailable.
   std::string description;
+  /// False also for a processor that is reached through OpenCL.
+  bool is_gpu = false;
 };
 
 /// Every back end and device, with the missing ones.

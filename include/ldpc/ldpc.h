@@ -47,7 +47,8 @@ LDPC_API ldpc_result ldpc_code_named(const char* name, ldpc_code** code);
 /* The options are circulant_size and transposed. */
 LDPC_API ldpc_result ldpc_code_load(const char* path, const char* options, ldpc_code** code);
 /* A standard code if there is one of that name, and otherwise a file. */
-LDPC_API ldpc_result ldpc_code_open(const char* name_or_path, const char* options, ldpc_code** code);
+LDPC_API ldpc_result ldpc_code_open(const char* name_or_path, const char* options,
+                                    ldpc_code** code);
 /* Row r of H has its ones in columns[row_starts[r]] up to columns[row_starts[r + 1] - 1]. */
 LDPC_API ldpc_result ldpc_code_from_rows(size_t n, size_t m, const size_t* row_starts,
                                          const uint32_t* columns, ldpc_code** code);

@@ -77,7 +77,8 @@ INLINE Word read_input(const Group* group, const PackInput* input, int first, in
   // With no branch, the loads of several calls can be in flight together.
   InputValue values[FRAMES_PER_WORD];
   FOR_EACH_FRAME(frame) {
-    values[frame] = input_value(input->frames[frame], &group->job, input->gains, offset, first < 0 ? 0 : first);
+    values[frame] =
+        input_value(input->frames[frame], &group->job, input->gains, offset, first < 0 ? 0 : first);
   }
   const Word clipped = input_in_steps(input, word_of_inputs(values), limit);
   return first >= 0 ? clipped : first == SOURCE_SHORTENED ? limit : 0;

@@ -88,7 +88,7 @@ INLINE void write_results(const Group* group, u32 finished, u32 failing, u32 ite
     if (wanted && THREAD_INDEX < PACKS) {
       if (status) {
         status[descriptor.index] = iterations | (failed ? 0 : STATUS_CONVERGED) |
-                                    (descriptor.flags & FRAME_HAD_NAN ? STATUS_HAD_NAN : 0);
+                                   (descriptor.flags & FRAME_HAD_NAN ? STATUS_HAD_NAN : 0);
       }
       if (KNOWS_STATUS && failed && next_list) list_for_retry(&group->job, descriptor, next_list);
     }

@@ -51,7 +51,8 @@ INLINE float with_filler(const RecoveryJob* job, u32 position, float sum) {
 // the result.
 KERNEL recover(RecoveryLaunch launch, GLOBAL const RecoveryJob* jobs, GLOBAL const u8* llrs,
                GLOBAL const float* earlier, GLOBAL float* kept, GLOBAL const RetryList* listed,
-               GLOBAL u8* staged, GLOBAL FrameDescriptor* descriptors, GLOBAL RetryList* next_list) {
+               GLOBAL u8* staged, GLOBAL FrameDescriptor* descriptors,
+               GLOBAL RetryList* next_list) {
   SHARED_ARRAY(Histogram, histogram, 1);
   SHARED_ARRAY(u32, had_nan, 1);
   await_turn();
@@ -73,7 +74,8 @@ KERNEL recover(RecoveryLaunch launch, GLOBAL const RecoveryJob* jobs, GLOBAL con
   for (u32 position = THREAD_INDEX; position < job.positions; position += THREAD_COUNT) {
     const float sum = sum_at(&job, &from, earlier, position);
     if (!listed && position < job.kept_reach) kept[job.kept + position] = sum;
-    store_scaled(with_filler(&job, position, sum), found.gain, launch.keeps_floats, staged, position);
+    store_scaled(with_filler(&job, position, sum), found.gain, launch.keeps_floats, staged,
+                 position);
   }
   if (from.had_nan) ATOMIC_OR(had_nan, FRAME_HAD_NAN);
   BARRIER();

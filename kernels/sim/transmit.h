@@ -64,8 +64,8 @@ INLINE void store_steps(SHARED const float* llrs, float gain, GLOBAL u8* steps) 
 // shared memory, which saves most of the traffic.
 KERNEL transmit(ChannelPoint point, u64 first_of_batch, u32 first_of_slice, GLOBAL const u8* labels,
                 GLOBAL const Candidate* candidates, GLOBAL const u32* positions, GLOBAL Llr* frames,
-                GainRule rule, u32 length, GLOBAL u8* staged,
-                GLOBAL FrameDescriptor* descriptors, GLOBAL RetryList* next_list DYNAMIC_SHARED_PARAMETER(memory)) {
+                GainRule rule, u32 length, GLOBAL u8* staged, GLOBAL FrameDescriptor* descriptors,
+                GLOBAL RetryList* next_list DYNAMIC_SHARED_PARAMETER(memory)) {
   const u32 index = first_of_slice + BLOCK_INDEX;
   frames += (u64)index * SENT;
 #if STAGES

@@ -26,8 +26,8 @@ typedef struct {
   Word summary;
 } Decoder;
 
-// Memory is made of stripes, with one word for each thread. A stripe is a block column of posteriors, or
-// a value that each thread keeps for itself.
+// Memory is made of stripes, with one word for each thread. A stripe is a block column of
+// posteriors, or a value that each thread keeps for itself.
 #define IN_SHARED(stripe, byte) \
   (*(SHARED Word*)((SHARED u8*)group->shared + (byte) + (stripe)*STRIPE_BYTES))
 #define IN_GLOBAL(stripe, byte) \

@@ -55,7 +55,9 @@ class ByCallSize final : public Engine {
 
   void enqueue(const DeviceBatch& batch) override { device_->enqueue(batch); }
   void wait() override { device_->wait(); }
-  DeviceMemory allocate_device(std::size_t bytes) override { return device_->allocate_device(bytes); }
+  DeviceMemory allocate_device(std::size_t bytes) override {
+    return device_->allocate_device(bytes);
+  }
 
   std::shared_ptr<void> allocate_host(std::size_t bytes) override {
     return device_->allocate_host(bytes);

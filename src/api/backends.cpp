@@ -100,12 +100,20 @@ bool use_device(const Plan& plan, const Execution& execution,
     std::vector<gpu::Limits> all;
     succeeds([&] { all = runtime.list(); });
     for (std::size_t index = 0; index < all.size(); ++index) {
-      // A device that is the CPU, or shares its memory through OpenCL, seldom beats the SIMD engine.
-      const bool is_fast = all[index].is_gpu && (all[index].is_discrete || runtime.family == "cuda");
+      // A device that is the CPU, or shares its memory through OpenCL, seldom beats the SIMD
+      // engine.
+      const bool is_fast =
+          all[index].is_gpu && (all[index].is_discrete || runtime.family == "cuda");
       if (is_fast && succeeds([&] { use(runtime.open(index)); })) return true;
     }
   }
   return false;
+}
+
+std::shared_ptr<gpu::Device> first_device(const Plan& plan, const Execution& execution) {
+  std::shared_ptr<gpu::Device> first;
+  use_device(plan, execution, [&](const std::shared_ptr<gpu::Device>& device) { first = device; });
+  return first;
 }
 
 Execution on_host(Execution execution) {
@@ -131,7 +139,8 @@ std::vector<DeviceInfo> devices() {
       std::size_t index = 0;
       for (const gpu::Limits& limits : runtime.list()) {
         all.push_back({fmt::format("{}:{}", runtime.family, index++), true,
-                       fmt::format("{}, {} compute units", limits.name, limits.units)});
+                       fmt::format("{}, {} compute units", limits.name, limits.units),
+                       limits.is_gpu});
       }
     } catch (const BackendError& error) {
       all.push_back({std::string(runtime.family), false, error.what()});

@@ -10,10 +10,13 @@
 namespace ldpc {
 
 /// The one policy for `Execution::backend`. It calls `use` with the device that is named, and lets
-/// its errors pass. For "auto" it tries each GPU in turn, if the job is worth one, until `use` throws
-/// no BackendError. Returns false if the work is left to the host.
+/// its errors pass. For "auto" it tries each GPU in turn, if the job is worth one, until `use`
+/// throws no BackendError. Returns false if the work is left to the host.
 bool use_device(const Plan& plan, const Execution& execution,
                 const std::function<void(const std::shared_ptr<gpu::Device>&)>& use);
+
+/// The first device that `use_device` offers, or null.
+std::shared_ptr<gpu::Device> first_device(const Plan& plan, const Execution& execution);
 
 /// `execution` for the host, once `use_device` has left the work there.
 Execution on_host(Execution execution);

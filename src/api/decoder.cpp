@@ -78,7 +78,8 @@ void Decoder::decode_device(const DeviceMemory& llrs, LlrFormat format, std::siz
                             DeviceMemory& output, DeviceMemory* status) {
   const auto require_room = [&](const char* name, const DeviceMemory& memory, std::size_t each) {
     if (frames <= memory.size() / each) return;
-    throw InputError(fmt::format("the memory of the {} holds {} frames, not {}", name, memory.size() / each, frames));
+    throw InputError(fmt::format("the memory of the {} holds {} frames, not {}", name,
+                                 memory.size() / each, frames));
   };
   require_room("LLRs", llrs, impl_->code.sent() * bytes_per_llr(format));
   require_room("output", output, impl_->output_bytes);
@@ -102,7 +103,8 @@ std::string Decoder::backend() const { return impl_->engine->info().backend; }
 std::size_t Decoder::preferred_batch() const { return impl_->engine->info().preferred_batch; }
 DecoderInfo Decoder::info() const { return impl_->engine->info(); }
 
-Decoder DecoderAccess::make(const Plan& plan, const Execution& execution, const gpu::Choices& choices) {
+Decoder DecoderAccess::make(const Plan& plan, const Execution& execution,
+                            const gpu::Choices& choices) {
   return Decoder(std::make_unique<Decoder::Impl>(plan, execution, choices));
 }
 

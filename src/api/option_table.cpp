@@ -18,13 +18,14 @@ std::string with_default(const char* help, const auto& value) {
 }
 
 NamedOption iterations_option(int& iterations) {
-  return {"iterations",
-          with_default("Most iterations; 0 gives the hard decisions",
-                       iterations == automatic_iterations ? "25, or 50 for long codes other than 5G's"
-                                                          : std::to_string(iterations)),
-          "N", [&iterations](std::string_view text) {
-            iterations = text == "auto" ? automatic_iterations : parse_integer<int>(text);
-          }};
+  return {
+      "iterations",
+      with_default("Most iterations; 0 gives the hard decisions",
+                   iterations == automatic_iterations ? "25, or 50 for long codes other than 5G's"
+                                                      : std::to_string(iterations)),
+      "N", [&iterations](std::string_view text) {
+        iterations = text == "auto" ? automatic_iterations : parse_integer<int>(text);
+      }};
 }
 
 void assign(const std::vector<NamedOption>& table, std::string_view given, std::string_view value) {
@@ -44,13 +45,17 @@ std::vector<NamedOption> named_options(DecoderOptions& options, Execution& execu
   return {
       option("backend", execution.backend,
              with_default("auto, cuda[:N], opencl[:N], cpu[:ISA] or reference", execution.backend)),
-      option("arithmetic", options.arithmetic, with_default("Number format", name_of(options.arithmetic))),
+      option("arithmetic", options.arithmetic,
+             with_default("Number format", name_of(options.arithmetic))),
       option("rule", options.rule,
              with_default("Check-node rule; sum-product implies f32", name_of(options.rule))),
-      option("best", options.best, with_default("Magnitudes that n-best keeps, 2 to 32", options.best)),
+      option("best", options.best,
+             with_default("Magnitudes that n-best keeps, 2 to 32", options.best)),
       option("scale", options.scale, "Message scale (default: tuned, or 1 with --offset)"),
-      option("offset", options.offset, "Message offset in LLR units (default: tuned, or 0 with --scale)"),
-      option("schedule", options.schedule, with_default("Order of the updates", name_of(options.schedule))),
+      option("offset", options.offset,
+             "Message offset in LLR units (default: tuned, or 0 with --scale)"),
+      option("schedule", options.schedule,
+             with_default("Order of the updates", name_of(options.schedule))),
       iterations_option(options.iterations),
       option("early_stop", options.early_stop, "Always run every iteration"),
       option("retry", options.retry, "Decode the failed frames again with this rule"),
@@ -61,7 +66,8 @@ std::vector<NamedOption> named_options(DecoderOptions& options, Execution& execu
       option("positive_is_one", options.positive_is_one),
       option("output", options.output),
       option("variant", execution.variant, "Check-node kernel; all give the same bits"),
-      option("threads", execution.threads, with_default("CPU threads; 0 means all cores", execution.threads)),
+      option("threads", execution.threads,
+             with_default("CPU threads; 0 means all cores", execution.threads)),
       option("batch", execution.batch),
       option("total_frames", execution.total_frames)};
 }
@@ -78,8 +84,9 @@ void set_option(StreamSettings& settings, std::string_view name, std::string_vie
 }
 
 void set_option(LoadOptions& options, std::string_view name, std::string_view value) {
-  assign({option("circulant_size", options.circulant_size), option("transposed", options.transposed)},
-         name, value);
+  assign(
+      {option("circulant_size", options.circulant_size), option("transposed", options.transposed)},
+      name, value);
 }
 
 }  // namespace ldpc

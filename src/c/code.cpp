@@ -31,8 +31,10 @@ LDPC_API ldpc_result ldpc_code_load(const char* path, const char* options, ldpc_
   return create(code, [&] { return read_code(Code::load, non_null(path, "path"), options); });
 }
 
-LDPC_API ldpc_result ldpc_code_open(const char* name_or_path, const char* options, ldpc_code** code) {
-  return create(code, [&] { return read_code(Code::open, non_null(name_or_path, "name_or_path"), options); });
+LDPC_API ldpc_result ldpc_code_open(const char* name_or_path, const char* options,
+                                    ldpc_code** code) {
+  return create(
+      code, [&] { return read_code(Code::open, non_null(name_or_path, "name_or_path"), options); });
 }
 
 LDPC_API ldpc_result ldpc_code_from_rows(size_t n, size_t m, const size_t* row_starts,

@@ -199,12 +199,14 @@ constexpr std::array<CodeFamily, 11> code_families = {{
 NominalRate rate_in(std::string_view name) {
   const auto parts = split_text(name_fields(name).back(), "/");
   if (parts.size() != 2) return {};
-  return {whole_number(parts[0]).value(), whole_number(parts[1].substr(0, parts[1].find_first_of("ab"))).value()};
+  return {whole_number(parts[0]).value(),
+          whole_number(parts[1].substr(0, parts[1].find_first_of("ab"))).value()};
 }
 
 Code c2_link_code() {
   constexpr std::size_t fill_bits = 18;
-  CodeDefinition definition = definition_of(Code::named(c2_name).shortened(position_range(0, fill_bits)));
+  CodeDefinition definition =
+      definition_of(Code::named(c2_name).shortened(position_range(0, fill_bits)));
   definition.name = c2_link_name;
   definition.padding = 2;
   return CodeAccess::make(std::move(definition));

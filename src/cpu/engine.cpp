@@ -94,12 +94,15 @@ class SimdEngine final : public Engine {
   }
 
   void decode(const Batch& batch) override {
-    Team& team = *std::ranges::min_element(teams_, {}, [&](const Team& each) { return each.cost(batch.frames); });
+    Team& team = *std::ranges::min_element(
+        teams_, {}, [&](const Team& each) { return each.cost(batch.frames); });
     queue_.batch = &batch;
     queue_.end = batch.frames;
     queue_.next = 0;
     const std::size_t share = std::max(team.group_size(), frames_worth_a_thread_);
-    pool_.for_each(std::min(threads_, round_up(batch.frames, share) / share), [&](std::size_t thread, std::size_t /*job*/) { team.workers[thread].drain(queue_); });
+    pool_.for_each(
+        std::min(threads_, round_up(batch.frames, share) / share),
+        [&](std::size_t thread, std::size_t /*job*/) { team.workers[thread].drain(queue_); });
   }
 
  private:

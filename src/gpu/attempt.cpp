@@ -39,7 +39,9 @@ Attempt::Attempt(Device& device, std::size_t number, const Plan& plan, const Exe
   KernelChoice choice = choose_kernel(device, request, execution.total_frames);
   std::future<std::unique_ptr<DecodeKernel>> lighter;
   if (choice.without_status) {
-    lighter = std::async(device.limits().profile().compiles_in_parallel ? std::launch::async : std::launch::deferred, compile, *choice.without_status);
+    lighter = std::async(
+        device.limits().profile().compiles_in_parallel ? std::launch::async : std::launch::deferred,
+        compile, *choice.without_status);
   }
   kernel_ = compile(choice.design);
   if (lighter.valid()) {
@@ -59,14 +61,18 @@ Attempt::Attempt(Device& device, std::size_t number, std::span<const Plan> large
       plan_(heaviest_of(largest)),
       job_(job_for(device.limits(), plan_)) {
   // A mixed batch gives each unit about one block, so the shape is the one with the least latency.
-  const auto [design, shape] = design_mixed_decoder({device.limits(), plan_, variant, 1, {}, true}, largest);
+  const auto [design, shape] =
+      design_mixed_decoder({device.limits(), plan_, variant, 1, {}, true}, largest);
   shape_of_mix_ = shape;
   kernel_ = std::make_unique<DecodeKernel>(device, design, 0);
   describe(design);
 }
 
 void Attempt::describe(const Design& design) {
-  info_ = {.backend = device_.backend(), .device = device_.limits().name, .kernel = design.name, .variant = design.variant};
+  info_ = {.backend = device_.backend(),
+           .device = device_.limits().name,
+           .kernel = design.name,
+           .variant = design.variant};
 }
 
 u32 Attempt::add_code(const Plan& plan) {

@@ -20,8 +20,8 @@ DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t bat
             .awaits_its_turn = true},
       frames_per_block_(design.frames_per_block),
       scratch_words_(design.scratch_words),
- uploads_(device.make_queue()),
- table_words_(design.table.empty() ? mixed_table_words : design.table.size()) {
+      uploads_(device.make_queue()),
+      table_words_(design.table.empty() ? mixed_table_words : design.table.size()) {
   const Limits& limits = device.limits();
   grid_.blocks = limits.units * std::clamp<std::size_t>(kernel_->resident_blocks(grid_), 1,
                                                         design.shape.blocks_per_unit);

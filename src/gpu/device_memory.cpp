@@ -17,7 +17,8 @@ struct DeviceMemory::Impl {
 
   void require_room(std::size_t bytes, std::size_t offset) const {
     if (offset <= size && bytes <= size - offset) return;
-    throw InputError(fmt::format("{} bytes from {} on do not fit device memory of {}", bytes, offset, size));
+    throw InputError(
+        fmt::format("{} bytes from {} on do not fit device memory of {}", bytes, offset, size));
   }
 
   std::shared_ptr<gpu::Queue> queue;
@@ -47,7 +48,8 @@ DeviceMemory DeviceMemoryAccess::make(gpu::Device& device, std::shared_ptr<gpu::
 }
 
 gpu::Pointer DeviceMemoryAccess::pointer(const DeviceMemory& memory, const gpu::Queue& queue) {
-  if (memory.impl_->queue.get() != &queue) throw InputError("the device memory is another decoder's");
+  if (memory.impl_->queue.get() != &queue)
+    throw InputError("the device memory is another decoder's");
   return memory.impl_->buffer;
 }
 

@@ -17,7 +17,7 @@ class GpuEngine final : public Engine {
             const Choices& choices)
       : device_(device),
         pipeline_(device, plan, execution, choices),
- front_end_(*device, pipeline_, execution.batch),
+        front_end_(*device, pipeline_, execution.batch),
         sent_(plan.code.sent()),
         output_bytes_(plan.output_bytes()),
         chunk_(chunk_frames(execution)) {
@@ -31,9 +31,10 @@ class GpuEngine final : public Engine {
   ~GpuEngine() override { settle(); }
 
   [[nodiscard]] DecoderInfo info() const override {
- DecoderInfo info = pipeline_.first_attempt().info();
- info.preferred_batch = front_end_.preferred_batch();
- return info; }
+    DecoderInfo info = pipeline_.first_attempt().info();
+    info.preferred_batch = front_end_.preferred_batch();
+    return info;
+  }
 
   void decode(const Batch& batch) override {
     device_->wait_for_streams();
@@ -54,10 +55,10 @@ class GpuEngine final : public Engine {
   void decode_device(const Batch& batch, void* stream) override {
     if (batch.frames == 0) return;
     if (has_enqueued_) wait();
-    device_->on_stream(stream, {batch.llrs, batch.output, batch.status},
-                       [&](Queue& queue) {
- pipeline_.enqueue(queue, front_end_.reading({const_cast<void*>(batch.llrs)}, batch.format), batch.frames, {{batch.output}, {batch.status}});
- });
+    device_->on_stream(stream, {batch.llrs, batch.output, batch.status}, [&](Queue& queue) {
+      pipeline_.enqueue(queue, front_end_.reading({const_cast<void*>(batch.llrs)}, batch.format),
+                        batch.frames, {{batch.output}, {batch.status}});
+    });
   }
 
   void enqueue(const DeviceBatch& batch) override {
@@ -114,7 +115,8 @@ class GpuEngine final : public Engine {
                        static_cast<const std::byte*>(batch.llrs) + chunk * chunk_ * frame_bytes,
                        frames * frame_bytes);
     if (chunk > 0) lane.queue->follow(*lanes_[(chunk - 1) % 2].queue);
-    pipeline_.enqueue(*lane.queue, front_end_.reading(lane.llrs, batch.format), frames, {lane.output, batch.status != nullptr ? lane.status : Pointer{}});
+    pipeline_.enqueue(*lane.queue, front_end_.reading(lane.llrs, batch.format), frames,
+                      {lane.output, batch.status != nullptr ? lane.status : Pointer{}});
   }
 
   void download(const Batch& batch, std::size_t chunk) {

@@ -26,7 +26,8 @@ class FrontEnd final : public FrameSource {
   enum class Work {
     /// The frames are bytes and already in steps, or the decoder converts them as it loads them.
     none,
-    /// They are bytes, and the decoder applies the gain that kernels/front_end/measure_bytes.h finds.
+    /// They are bytes, and the decoder applies the gain that kernels/front_end/measure_bytes.h
+    /// finds.
     measure,
     /// kernels/front_end/scale_frames.h converts them.
     stage

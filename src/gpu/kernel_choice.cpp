@@ -23,10 +23,13 @@ bool is_too_short_to_compile(const Plan& plan, std::size_t total_frames) {
 
 Design best_design(const Request& request) {
   const KernelKind kind = request.choices.kind;
-  if (kind == KernelKind::unrolled || (kind == KernelKind::automatic && request.limits.profile().unrolls)) {
-    if (std::optional<Design> unrolled = design_unrolled_decoder(request, true)) return *std::move(unrolled);
+  if (kind == KernelKind::unrolled ||
+      (kind == KernelKind::automatic && request.limits.profile().unrolls)) {
+    if (std::optional<Design> unrolled = design_unrolled_decoder(request, true))
+      return *std::move(unrolled);
   }
-  if (kind == KernelKind::unrolled) throw BackendError("there is no unrolled kernel for this code and schedule");
+  if (kind == KernelKind::unrolled)
+    throw BackendError("there is no unrolled kernel for this code and schedule");
   return design_table_decoder(request);
 }
 
@@ -34,8 +37,8 @@ KernelChoice choose_kernel(const Device& device, const Request& request, std::si
   const Plan& plan = request.plan;
   Design design = best_design(request);
   if (design.name != "unrolled") return {std::move(design)};
-  if (request.choices.kind == KernelKind::automatic && is_too_short_to_compile(plan, total_frames) &&
-      !device.is_cached(design.source)) {
+  if (request.choices.kind == KernelKind::automatic &&
+      is_too_short_to_compile(plan, total_frames) && !device.is_cached(design.source)) {
     return {design_table_decoder(request)};
   }
   // A kernel that never tests a syndrome has more registers for the rest, and skips the leaves.

@@ -35,42 +35,41 @@ using Radii = std::array<double, 3>;
 
 struct Mode {
   Modulation modulation;
-  int numerator;
-  int denominator;
+  NominalRate rate;
   Radii radii = {1};
 };
 
 /// DVB-S2's modes beyond QPSK, which goes with every rate.
-constexpr std::array<Mode, 17> modes = {{{Modulation::psk8, 3, 5},
-                                         {Modulation::psk8, 2, 3},
-                                         {Modulation::psk8, 3, 4},
-                                         {Modulation::psk8, 5, 6},
-                                         {Modulation::psk8, 8, 9},
-                                         {Modulation::psk8, 9, 10},
-                                         {Modulation::apsk16, 2, 3, {1, 3.15}},
-                                         {Modulation::apsk16, 3, 4, {1, 2.85}},
-                                         {Modulation::apsk16, 4, 5, {1, 2.75}},
-                                         {Modulation::apsk16, 5, 6, {1, 2.70}},
-                                         {Modulation::apsk16, 8, 9, {1, 2.60}},
-                                         {Modulation::apsk16, 9, 10, {1, 2.57}},
-                                         {Modulation::apsk32, 3, 4, {1, 2.84, 5.27}},
-                                         {Modulation::apsk32, 4, 5, {1, 2.72, 4.87}},
-                                         {Modulation::apsk32, 5, 6, {1, 2.64, 4.64}},
-                                         {Modulation::apsk32, 8, 9, {1, 2.54, 4.33}},
-                                         {Modulation::apsk32, 9, 10, {1, 2.53, 4.30}}}};
+constexpr std::array<Mode, 17> modes = {{{Modulation::psk8, {3, 5}},
+                                         {Modulation::psk8, {2, 3}},
+                                         {Modulation::psk8, {3, 4}},
+                                         {Modulation::psk8, {5, 6}},
+                                         {Modulation::psk8, {8, 9}},
+                                         {Modulation::psk8, {9, 10}},
+                                         {Modulation::apsk16, {2, 3}, {1, 3.15}},
+                                         {Modulation::apsk16, {3, 4}, {1, 2.85}},
+                                         {Modulation::apsk16, {4, 5}, {1, 2.75}},
+                                         {Modulation::apsk16, {5, 6}, {1, 2.70}},
+                                         {Modulation::apsk16, {8, 9}, {1, 2.60}},
+                                         {Modulation::apsk16, {9, 10}, {1, 2.57}},
+                                         {Modulation::apsk32, {3, 4}, {1, 2.84, 5.27}},
+                                         {Modulation::apsk32, {4, 5}, {1, 2.72, 4.87}},
+                                         {Modulation::apsk32, {5, 6}, {1, 2.64, 4.64}},
+                                         {Modulation::apsk32, {8, 9}, {1, 2.54, 4.33}},
+                                         {Modulation::apsk32, {9, 10}, {1, 2.53, 4.30}}}};
 
 bool has_rate_of(const Code& code, const Mode& mode) {
-  return code.standard() == Standard::dvbs2 &&
-         code.nominal_rate() == NominalRate{static_cast<std::uint32_t>(mode.numerator), static_cast<std::uint32_t>(mode.denominator)};
+  return code.standard() == Standard::dvbs2 && code.nominal_rate() == mode.rate;
 }
 
 Radii radii_for(Modulation modulation, const Code& code) {
   const double rate = static_cast<double>(code.k()) / static_cast<double>(code.sent());
   const auto distance = [&](const Mode& mode) {
-    return std::pair(mode.modulation != modulation,
-                     has_rate_of(code, mode)
-                         ? 0
-                         : std::abs(rate - static_cast<double>(mode.numerator) / mode.denominator));
+    return std::pair(
+        mode.modulation != modulation,
+        has_rate_of(code, mode)
+            ? 0
+            : std::abs(rate - static_cast<double>(mode.rate.numerator) / mode.rate.denominator));
   };
   return std::ranges::min(modes, {}, distance).radii;
 }
@@ -168,7 +167,7 @@ std::vector<std::uint32_t> interleaver(Modulation modulation, const Code& code) 
   const bool interleaves = modulation >= Modulation::psk8 && modulation <= Modulation::apsk32;
   std::vector<std::uint32_t> order =
       column_interleaver(code.sent(), interleaves ? bits_per_symbol(modulation) : 1);
-  if (modulation == Modulation::psk8 && has_rate_of(code, {modulation, 3, 5})) {
+  if (modulation == Modulation::psk8 && has_rate_of(code, {modulation, {3, 5}})) {
     for (std::size_t at = 0; at + 2 < order.size(); at += 3) std::swap(order[at], order[at + 2]);
   }
   return order;

@@ -53,16 +53,18 @@ class DeviceChain final : public Chain {
         totals_(device->allocate(sizeof(Totals))) {}
 
   [[nodiscard]] DecoderInfo info() const override {
- DecoderInfo info = pipeline_.first_attempt().info();
- info.preferred_batch = transmitter_.preferred_batch();
- return info; }
+    DecoderInfo info = pipeline_.first_attempt().info();
+    info.preferred_batch = transmitter_.preferred_batch();
+    return info;
+  }
   [[nodiscard]] std::size_t capacity() const override { return capacity_; }
 
   Counts run(const ChannelPoint& point, std::uint64_t first_frame, std::size_t frames) override {
     frames_ = frames;
     Totals totals{};
     gpu::run_and_wait(*queue_, [&] {
-      pipeline_.enqueue(*queue_, transmitter_.sending(point, first_frame), frames, {decoded_, status_});
+      pipeline_.enqueue(*queue_, transmitter_.sending(point, first_frame), frames,
+                        {decoded_, status_});
       enqueue_count(point, first_frame);
       queue_->download(&totals, totals_, sizeof(totals));
     });
@@ -73,8 +75,8 @@ class DeviceChain final : public Chain {
     host_bit_errors_.resize(frames_);
     host_status_.resize(frames_);
     gpu::run_and_wait(*queue_, [&] {
-    queue_->download(host_bit_errors_.data(), bit_errors_, frames_ * sizeof(std::uint32_t));
-    queue_->download(host_status_.data(), status_, frames_ * sizeof(FrameStatus));
+      queue_->download(host_bit_errors_.data(), bit_errors_, frames_ * sizeof(std::uint32_t));
+      queue_->download(host_status_.data(), status_, frames_ * sizeof(FrameStatus));
     });
     return {host_bit_errors_, host_status_};
   }

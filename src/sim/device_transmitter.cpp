@@ -22,7 +22,8 @@ bool can_stage(const gpu::Limits& limits, const Plan& plan, LlrFormat format) {
 }  // namespace
 
 DeviceTransmitter::DeviceTransmitter(gpu::Device& device, gpu::Queue& queue,
-const gpu::Pipeline& pipeline, const Transmitter& transmitter, std::size_t most_frames)
+                                     const gpu::Pipeline& pipeline, const Transmitter& transmitter,
+                                     std::size_t most_frames)
     : format_(transmitter.link().llr_format),
       stages_(can_stage(device.limits(), pipeline.first_attempt().plan(), format_)),
       front_end_(device, pipeline, most_frames) {
@@ -45,7 +46,8 @@ const gpu::Pipeline& pipeline, const Transmitter& transmitter, std::size_t most_
   front_end_.reading(llrs_, format_);
 }
 
-DeviceTransmitter& DeviceTransmitter::sending(const ChannelPoint& point, std::uint64_t first_frame) {
+DeviceTransmitter& DeviceTransmitter::sending(const ChannelPoint& point,
+                                              std::uint64_t first_frame) {
   point_ = point;
   first_frame_ = first_frame;
   return *this;

@@ -19,7 +19,7 @@ class HostChain final : public Chain {
         capacity_(execution.batch > 0 ? std::min(execution.batch, most_host_frames)
                                       : most_host_frames),
         threads_(thread_count(execution.threads)),
- workers_(threads_.size()) {
+        workers_(threads_.size()) {
     execution.threads = 1;
     for (Worker& worker : workers_) worker.engine = make_engine(plan, execution);
     const std::size_t unit = workers_.front().engine->info().preferred_batch;

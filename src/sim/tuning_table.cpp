@@ -28,21 +28,23 @@ std::vector<Code> tuning_table_codes() {
 std::string tuning_table(std::span<const Code> codes, int threads, double effort) {
   constexpr std::size_t columns = std::tuple_size_v<TuningColumns>;
   std::vector<TuningColumns> rows(codes.size());
-  Workers(thread_count(threads)).for_each(codes.size() * columns, [&](std::size_t, std::size_t job) {
-    const Code& code = codes[job / columns];
-    const std::size_t column = job % columns;
-    Tuning& tuning = rows[job / columns].at(column);
-    // A 5G slot leaves time for no more.
-    const int iterations = code.standard() == Standard::nr ? 10 : 25;
-    if (column == tuned_decoders.size()) {
-      // A scale alone takes fewer frames to find.
-      tuning.scale = tune_second_try(code, iterations, 1, effort / 2);
-      return;
-    }
-    const auto [rule, arithmetic] = tuned_decoders.at(column);
-    const DecoderOptions options{.rule = rule, .arithmetic = arithmetic, .iterations = iterations};
-    tuning = tune(code, options, 1, effort).tuning;
-  });
+  Workers(thread_count(threads))
+      .for_each(codes.size() * columns, [&](std::size_t, std::size_t job) {
+        const Code& code = codes[job / columns];
+        const std::size_t column = job % columns;
+        Tuning& tuning = rows[job / columns].at(column);
+        // A 5G slot leaves time for no more.
+        const int iterations = code.standard() == Standard::nr ? 10 : 25;
+        if (column == tuned_decoders.size()) {
+          // A scale alone takes fewer frames to find.
+          tuning.scale = tune_second_try(code, iterations, 1, effort / 2);
+          return;
+        }
+        const auto [rule, arithmetic] = tuned_decoders.at(column);
+        const DecoderOptions options{
+            .rule = rule, .arithmetic = arithmetic, .iterations = iterations};
+        tuning = tune(code, options, 1, effort).tuning;
+      });
   std::string text;
   for (std::size_t row = 0; row < rows.size(); ++row)
     text += tuning_table_row(codes[row], rows[row]);

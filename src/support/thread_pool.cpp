@@ -28,6 +28,8 @@ void ThreadPool::run(std::size_t count, Task task, void* state) {
   });
 }
 
-std::size_t ThreadPool::cores() { return static_cast<std::size_t>(tbb::info::default_concurrency()); }
+std::size_t ThreadPool::cores() {
+  return static_cast<std::size_t>(tbb::info::default_concurrency());
+}
 
 }  // namespace ldpc

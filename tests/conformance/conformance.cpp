@@ -7,7 +7,7 @@ namespace ldpc::test {
 
 void Conformance::SetUp() {
   if (GetParam().name.empty()) GTEST_SKIP() << "no " << GetParam().label << " device";
-  device = select_device(make_plan(Code::named("ft8"), {}), {.backend = GetParam().name});
+  device = first_device(make_plan(Code::named("ft8"), {}), {.backend = GetParam().name});
 }
 
 void Conformance::expect_reference(const Code& code, const DecoderOptions& options,

@@ -4,6 +4,7 @@
 
 #include "conformance.hpp"
 #include "gpu/engine.hpp"
+#include "ldpc/error.hpp"
 
 namespace ldpc::test {
 namespace {
@@ -28,6 +29,33 @@ TEST_P(SmallConformance, FloodingWithRetry) {
   const Code code = tangled_code(5);
   expect_reference(code, {.schedule = Schedule::flooding, .iterations = 3, .retry = Rule::n_best},
                    {uneven_frames(code, 9)}, {.kind = table, .packs = 2});
+}
+
+TEST_P(SmallConformance, FramesInDeviceMemory) {
+  constexpr std::size_t frames = 9;
+  const Code code = tangled_code(5);
+  const DecoderOptions options = {
+      .schedule = Schedule::flooding, .iterations = 3, .retry = Rule::n_best};
+  const auto llrs = uneven_frames(code, frames);
+  Decoded got = decode_by_reference(make_plan(code, options), llrs);
+  const Decoded expected = std::exchange(
+      got, {std::vector<std::uint8_t>(got.output.size()), std::vector<FrameStatus>(frames)});
+
+  Decoder decoder = DecoderAccess::make(make_plan(code, options), {.backend = GetParam().name},
+                                        {.kind = table, .packs = 2});
+  DeviceMemory input = decoder.allocate_device(llrs.size() * sizeof(float));
+  DeviceMemory output = decoder.allocate_device(got.output.size());
+  DeviceMemory status = decoder.allocate_device(frames * sizeof(FrameStatus));
+  input.write(std::as_bytes(std::span(llrs)));
+  decoder.decode_device(input, LlrFormat::f32, frames, output, &status);
+  output.read(std::as_writable_bytes(std::span(got.output)));
+  status.read(std::as_writable_bytes(std::span(got.status)));
+  EXPECT_TRUE(is_same(make_plan(code, options), got, expected));
+
+  EXPECT_THROW(decoder.decode_device(input, LlrFormat::f32, frames + 1, output), InputError);
+  EXPECT_THROW(input.write(std::as_bytes(std::span(llrs)), 1), InputError);
+  Decoder on_host(code, {}, {.backend = "cpu"});
+  EXPECT_THROW(on_host.decode_device(input, LlrFormat::f32, frames, output), BackendError);
 }
 
 TEST_P(Conformance, UnstructuredCodeInManyChunks) {

@@ -1,8 +1,7 @@
 // Each way in which the unrolled decoder keeps and moves its values.
 #include <algorithm>
-#include <numeric>
+#include <functional>
 #include <random>
-#include <regex>
 
 #include "conformance.hpp"
 #include "gpu/unrolled/design.hpp"
@@ -10,45 +9,44 @@
 namespace ldpc::test {
 namespace {
 
-/// Block rows of the given degrees, repeated. Every third ends in a column of its own.
-Code ragged_code(std::uint32_t z, std::uint32_t rows, std::uint32_t shared_columns,
-                 const std::vector<std::uint32_t>& degrees) {
-  std::mt19937 random(z);
-  std::vector<std::uint32_t> order(shared_columns);
-  std::iota(order.begin(), order.end(), 0);
-  std::vector<Block> blocks;
-  std::uint32_t columns = shared_columns;
-  std::uint32_t next = 0;
-  for (std::uint32_t row = 0; row < rows; ++row) {
-    const std::uint32_t degree = degrees[row % degrees.size()];
-    // The first rows take the columns in turn, so that none is left unchecked.
-    if (next >= shared_columns) std::shuffle(order.begin(), order.end(), random);
-    for (std::uint32_t edge = 0; edge < degree; ++edge) {
-      blocks.push_back(
-          {row, order[next++ % shared_columns], static_cast<std::uint32_t>(random() % z)});
-    }
-    if (row % 3 == 2) blocks.push_back({row, columns++, row % z});
-  }
-  return Code::from_blocks(z, rows, columns, blocks);
+/// What a case is there to exercise.
+struct Feature {
+  const char* name;
+  std::function<bool(const gpu::UnrolledKernel&)> is_in;
+};
+
+template <typename Step>
+Feature with_step(const char* name,
+                  bool (*matches)(const gpu::UnrolledKernel&, const Step&) = nullptr) {
+  return {name, [=](const gpu::UnrolledKernel& kernel) {
+            return std::ranges::any_of(kernel.iteration, [&](const gpu::Step& any) {
+              const Step* const step = std::get_if<Step>(&any);
+              return step != nullptr && (matches == nullptr || matches(kernel, *step));
+            });
+          }};
 }
+
+Feature calling(gpu::Calls::Kind kind) {
+  return {"a called layer",
+          [=](const auto& kernel) { return std::ranges::count(kernel.called_kinds, kind) > 0; }};
+}
+
+Feature cut_row() { return with_step<gpu::Summarise>("a cut row"); }
 
 class Layouts : public Conformance {
  protected:
-  /// Under emulation, where the limits are known, the kernel must also match the `patterns`.
+  /// Under emulation, where the limits are known, the kernel must also have the `features`.
   void expect_layout(const Code& code, DecoderOptions options, gpu::Choices choices,
-                     std::initializer_list<const char*> patterns = {}) {
+                     std::initializer_list<Feature> features = {}) {
     options.iterations = 3;
     choices.kind = gpu::KernelKind::unrolled;
     const Plan plan = make_plan(code, options);
-    const auto design =
-        gpu::design_unrolled_decoder({device->limits(), plan, Variant::tree, 0, choices}, true);
+    const auto kernel = gpu::unroll({device->limits(), plan, Variant::tree, 0, choices}, true);
     if (GetParam().label == "cuda_emulated") {
-      ASSERT_TRUE(design);
-      for (const char* const pattern : patterns) {
-        EXPECT_TRUE(std::regex_search(design->source.text, std::regex(pattern))) << pattern;
-      }
+      ASSERT_TRUE(kernel);
+      for (const Feature& feature : features) EXPECT_TRUE(feature.is_in(*kernel)) << feature.name;
     }
-    if (!design) GTEST_SKIP() << "the device is too small";
+    if (!kernel) GTEST_SKIP() << "the device is too small";
     expect_reference(code, options, {tying_frames(code, 9), uneven_frames(code, 7)}, choices,
                      {.variant = Variant::tree});
   }
@@ -59,27 +57,36 @@ class SlowLayouts : public Layouts {};
 
 TEST_P(SmallLayouts, CalledLayersAndACutRow) {
   expect_layout(ragged_code(5, 7, 44, {43, 3, 3, 3, 3, 3, 3}), {.output = Output::llr},
-                {.packs = 2, .inline_period = 8},
-                {"  CALL_LAYER", "3, false, false", "  SUMMARISE"});
+                {.packs = 2, .inline_period = 8}, {calling({.degree = 3}), cut_row()});
 }
 
-TEST_P(Layouts, PosteriorsMoveBetweenRows) {
-  // Rows past the code's 17 columns are spare ones.
+TEST_P(Layouts, PosteriorsMoveBetweenStripes) {
+  const auto is_spare = [](const auto& kernel, const auto& write) {
+    return write.place == kernel.storage.columns.at(kernel.map.column_rotations.size());
+  };
   expect_layout(ragged_code(127, 15, 12, {4, 5}), {.output = Output::codeword}, {.packs = 6},
-                {R"(WRITE_POSTERIOR\(\d+, \d+, IN_SHARED, 17\))"});
+                {with_step<gpu::WritePosterior>("a spare stripe", is_spare)});
 }
 
-TEST_P(Layouts, SqueezedRowsWaitInGlobalMemory) {
-  expect_layout(ragged_code(128, 24, 60, {7}), {.output = Output::llr},
-                {.packs = 8, .inline_period = 3},
-                {"  EXPAND", "7, false, true", "8, true, true", R"(READ_QUAD.*IN_GLOBAL, \d)"});
+TEST_P(Layouts, CompressedRowsWaitInGlobalMemory) {
+  const auto is_row = [](const auto&, const auto& kept) {
+    return kept.packing == gpu::Packing::compressed;
+  };
+  const auto is_global_quad = [](const auto&, const auto& read) {
+    return read.words.size() == 4 && read.place.memory == gpu::Memory::global;
+  };
+  expect_layout(
+      ragged_code(128, 24, 60, {7}), {.output = Output::llr}, {.packs = 8, .inline_period = 3},
+      {with_step<gpu::Unpack>("an expanded row", is_row), calling({7, false, true}),
+       calling({8, true, true}), with_step<gpu::ReadOwn>("a global quad", is_global_quad)});
 }
 
 TEST_P(Layouts, ARunOfColumnsLoadsAtAnyAlignment) {
   const Code whole = ragged_code(12, 4, 9, {5});
   const auto last = static_cast<std::uint32_t>(whole.n() - 1);
   for (const Code& code : {whole, whole.punctured(std::array{last})}) {
-    expect_layout(code, {}, {.packs = 1}, {"RUN_LENGTH 48"});
+    expect_layout(code, {}, {.packs = 1},
+                  {{"a run", [](const auto& kernel) { return kernel.load.run_length == 48; }}});
   }
 }
 
@@ -89,7 +96,7 @@ TEST_P(SlowLayouts, CallsInEachArithmeticAndRule) {
   for (const Arithmetic arithmetic : all_arithmetics) {
     for (const Rule rule : {Rule::min_sum, Rule::n_best}) {
       expect_layout(code, {.rule = rule, .arithmetic = arithmetic, .output = Output::llr}, calls,
-                    {"  CALL_LAYER"});
+                    {calling({.degree = 6})});
     }
   }
 }
@@ -97,7 +104,7 @@ TEST_P(SlowLayouts, CallsInEachArithmeticAndRule) {
 TEST_P(SlowLayouts, CutRowsInEachArithmetic) {
   for (const Arithmetic arithmetic : all_arithmetics) {
     expect_layout(ragged_code(40, 6, 130, {41, 5, 127, 72}),
-                  {.arithmetic = arithmetic, .output = Output::llr}, {}, {"  SUMMARISE"});
+                  {.arithmetic = arithmetic, .output = Output::llr}, {}, {cut_row()});
   }
 }
 

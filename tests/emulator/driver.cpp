@@ -17,8 +17,10 @@ constexpr int out_of_memory = 2;
 constexpr int launch_failed = 719;
 
 std::atomic<long> calls_until_fault = -1;
+std::atomic<std::size_t> largest_allocation = 1 << 30;
 std::atomic<long> live_objects = 0;
 std::atomic<long> loaded_modules = 0;
+std::atomic<long> unawaited_copies = 0;
 
 std::mutex memory_mutex;
 std::map<const char*, std::vector<char>> memory;
@@ -40,6 +42,7 @@ int copy(void* to, const void* from, std::size_t bytes, const void* on_device) {
   if (bytes == 0) return 0;
   if (!is_allocated(on_device, bytes)) return invalid_value;
   std::memcpy(to, from, bytes);
+  ++unawaited_copies;
   return 0;
 }
 
@@ -68,10 +71,16 @@ extern "C" {
 
 /// Makes one call fail after this many more, or none if negative. Returns what was left before.
 long emulator_fail_after(long calls) { return calls_until_fault.exchange(calls); }
+/// Makes every larger allocation fail.
+long emulator_limit_memory(long bytes) {
+  return static_cast<long>(largest_allocation.exchange(bytes));
+}
 /// Allocations, modules, streams and events.
 long emulator_live_objects() { return live_objects; }
 /// In all, so far.
 long emulator_loaded_modules() { return loaded_modules; }
+/// Since the last wait for any stream. On a real device they could still be under way.
+long emulator_unawaited_copies() { return unawaited_copies; }
 
 int cuInit(unsigned /*flags*/) { return faults() ? 100 : 0; }
 int cuDriverGetVersion(int* version) { return answer(version, 13000); }
@@ -105,7 +114,7 @@ int cuCtxPushCurrent_v2(void* /*context*/) { return 0; }
 int cuCtxPopCurrent_v2(void** /*context*/) { return 0; }
 
 int cuMemAlloc_v2(void** address, std::size_t bytes) {
-  if (faults() || bytes > std::size_t{1} << 30) return out_of_memory;
+  if (faults() || bytes > largest_allocation) return out_of_memory;
   std::vector<char> garbage(bytes, 0x5b);
   *address = garbage.data();
   const std::lock_guard lock(memory_mutex);
@@ -178,7 +187,12 @@ int cuLaunchKernelEx(const unsigned* launch, emulator::Entry entry, void** argum
 
 int cuStreamCreate(std::string** stream, unsigned /*flags*/) { return create_object(stream); }
 int cuStreamDestroy_v2(std::string* stream) { return destroy_object(stream); }
-int cuStreamSynchronize(void* /*stream*/) { return faults() ? launch_failed : 0; }
+int cuStreamSynchronize(void* /*stream*/) {
+  if (faults()) return launch_failed;
+  unawaited_copies = 0;
+  return 0;
+}
+
 int cuStreamIsCapturing(void* /*stream*/, int* status) { return answer(status, 0); }
 int cuStreamWaitEvent(void* /*stream*/, void* /*event*/, unsigned /*flags*/) { return 0; }
 int cuEventCreate(std::string** event, unsigned /*flags*/) { return create_object(event); }

@@ -88,7 +88,7 @@ bool fuzz_bits(std::string_view input) {
 bool fuzz_npy(std::string_view input) {
   const unsigned options = take_options(input);
   std::optional<app::NpyHeader> header;
-  if (!is_accepted([&] { header = parse_npy_header(input); }) || !header) return false;
+  if (!is_accepted([&] { header = app::parse_npy_header(input); }) || !header) return false;
   return fuzz_frames(input.substr(header->bytes), [&] {
     return app::make_npy_parser(*header, 1 + options / 4, (options & 1) != 0, (options & 2) != 0);
   });

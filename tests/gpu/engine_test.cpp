@@ -44,10 +44,10 @@ TEST_F(Emulated, ANamedDeviceNeverFallsBack) {
 
 TEST_F(Emulated, AutoTakesAGpuOnlyForEnoughWork) {
   const Plan plan = make_plan(Code::named("nr:bg1:z384"), {});
-  EXPECT_NE(select_device(plan, {}), nullptr);
-  EXPECT_NE(select_device(plan, {.batch = 1000, .total_frames = 1000000}), nullptr);
-  EXPECT_EQ(select_device(plan, {.batch = 1}), nullptr);
-  EXPECT_EQ(select_device(plan, {.total_frames = 100}), nullptr);
+  EXPECT_NE(first_device(plan, {}), nullptr);
+  EXPECT_NE(first_device(plan, {.batch = 1000, .total_frames = 1000000}), nullptr);
+  EXPECT_EQ(first_device(plan, {.batch = 1}), nullptr);
+  EXPECT_EQ(first_device(plan, {.total_frames = 100}), nullptr);
 }
 
 TEST_F(Emulated, AutoDecodesASmallCallOnTheCpu) {
@@ -85,7 +85,8 @@ TEST(Designs, WideMessagesStayOutOfAnOverfullCache) {
                            make_plan(Code::named("ar4ja:4096:1/2"),
                                      {.arithmetic = Arithmetic::f32, .early_stop = false})}) {
     const gpu::Design design = gpu::design_table_decoder({limits, plan});
-    EXPECT_LE(design.scratch_words * design.shape.blocks_per_unit, gpu::Profile().cached_words_per_unit);
+    EXPECT_LE(design.scratch_words * design.shape.blocks_per_unit,
+              gpu::Profile().cached_words_per_unit);
   }
 }
 

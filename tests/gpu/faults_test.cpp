@@ -6,6 +6,7 @@
 
 #include "emulated.hpp"
 #include "gpu/runtime/kernel_cache.hpp"
+#include "link/nr_support.hpp"
 
 namespace ldpc::test {
 namespace {
@@ -25,6 +26,7 @@ TEST_F(Emulated, AnyFailingCallGivesAnErrorOrTheRightBitsAndLeaksNothing) {
       ++errors;
     }
     ASSERT_EQ(emulator("emulator_live_objects"), 0) << "after " << calls << " calls";
+    ASSERT_EQ(emulator("emulator_unawaited_copies"), 0) << "after " << calls << " calls";
     if (emulator("emulator_fail_after", -1L) >= 0) break;
   }
   EXPECT_GT(errors, 30U);
@@ -37,11 +39,55 @@ TEST_F(Emulated, ADecoderWorksAgainAfterAFailedCall) {
   EXPECT_EQ(decode_with(decoder), decode_on("reference"));
 }
 
-TEST_F(Emulated, AutoCarriesOnWithTheCpuWhenTheGpuIsOutOfMemory) {
+TEST_F(Emulated, AutoTakesTheNextGpuWhenOneIsOutOfMemory) {
   emulator("emulator_fail_after", 6L);
   Decoder decoder(code, options);
-  EXPECT_TRUE(decoder.backend().starts_with("cpu:")) << decoder.backend();
+  EXPECT_EQ(decoder.backend(), "cuda:1");
   EXPECT_EQ(decode_with(decoder), decode_on("reference"));
+}
+
+TEST_F(Emulated, AutoCarriesOnWithTheCpuWhenEveryGpuFails) {
+  emulator("emulator_limit_memory", 0L);
+  Decoder decoder(code, options);
+  const nr::Receiver receiver;
+  emulator("emulator_limit_memory", 1L << 30);
+  // A machine that runs these tests may have a real GPU under OpenCL.
+  EXPECT_FALSE(decoder.backend().starts_with("cuda")) << decoder.backend();
+  EXPECT_FALSE(receiver.backend().starts_with("cuda")) << receiver.backend();
+  EXPECT_EQ(decode_with(decoder), decode_on("reference"));
+}
+
+TEST_F(Emulated, ASlotThatFailsAnywhereLeavesHarqAsItWasAndNoCopyUnderWay) {
+  std::mt19937 random;
+  nr::TransportBlock block = {.payload_bits = 101, .rate_1024 = 300, .coded_bits = 420};
+  const Bytes payload = random_packed_bits(block.payload_bits, random);
+  nr::Receiver device({.iterations = 6}, {.backend = "cuda"});
+  nr::Receiver host({.iterations = 6}, {.backend = "cpu"});
+  nr::HarqBuffer harq;
+  nr::HarqBuffer expected;
+  Bytes decoded(payload.size());
+  for (const int rv : {0, 2, 3}) {
+    block.rv = rv;
+    const auto soft = received(encoded(block, payload), block.coded_bits, -5, random);
+    // Every other time the sums start on the host.
+    if (rv == 3) harq = nr::HarqBuffer::load(harq.save());
+    long calls = 0;
+    for (;; ++calls) {
+      emulator("emulator_fail_after", calls);
+      try {
+        device.decode({block, soft, decoded, &harq});
+        break;
+      } catch (const BackendError&) {
+        ASSERT_EQ(emulator("emulator_unawaited_copies"), 0) << "after " << calls << " calls";
+        ASSERT_EQ(harq.save(), expected.save()) << "after " << calls << " calls";
+      }
+    }
+    emulator("emulator_fail_after", -1L);
+    EXPECT_GT(calls, 6);
+    host.decode({block, soft, decoded, &expected});
+    EXPECT_EQ(harq.save(), expected.save());
+  }
+  EXPECT_EQ(decoded, payload);
 }
 
 class KernelCache : public Emulated {

@@ -171,7 +171,7 @@ TEST_P(NrOnDevice, SoftBitsFollowTheReceiverAndOutliveIt) {
 
 TEST_P(NrOnDevice, NoLiftingSizeCompilesAndSoftBitsMayLieInManyPages) {
   const auto device = std::make_shared<WatchedDevice>(
-      select_device(make_plan(Code::named("nr:bg1:z384"), {}), {.backend = GetParam().name}));
+      first_device(make_plan(Code::named("nr:bg1:z384"), {}), {.backend = GetParam().name}));
   const auto decoder = nr::make_device_slot_decoder(device, {.iterations = 6}, Variant::automatic);
   const int compiles = device->compiles;
   device->limit_buffers(40 * nr::SoftPool::cell_floats * sizeof(float));
@@ -200,7 +200,10 @@ TEST_P(NrOnDevice, NoLiftingSizeCompilesAndSoftBitsMayLieInManyPages) {
   decoder->decode({entries, entries.size()});
 
   // A transmission of erasures leaves the sums to speak for themselves.
-  for (auto& entry : entries) entry.earlier_reach = entry.reach;
+  for (auto& entry : entries) {
+    entry.soft->accept(entry.reach);
+    entry.earlier_reach = entry.reach;
+  }
   for (auto& one : llrs) std::ranges::fill(one, 0.0F);
   const nr::DecodedBlocks decoded = decoder->decode({entries, entries.size()});
   for (std::size_t i = 0; i < entries.size(); ++i) {

@@ -80,9 +80,8 @@ TEST_F(Bench, ChannelRowsRunWhenNamed) {
 TEST(BenchScore, IsMetOnlyIfTheFramesDecode) {
   bench::Score score = {.measurement = {}, .value = 40, .target = 38};
   score.measurement.frames = 100;
-  score.measurement.frame_errors = 1;
   EXPECT_TRUE(is_met(score));
-  score.measurement.frame_errors = 100;
+  score.measurement.frame_errors = 1;
   EXPECT_FALSE(is_met(score));
   score.frames_should_fail = true;
   EXPECT_TRUE(is_met(score));

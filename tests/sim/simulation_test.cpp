@@ -97,7 +97,7 @@ TEST_P(OnDevice, MakesTheHostsLlrsBitForBit) {
   constexpr std::size_t frames = 20;
   constexpr std::uint64_t first_frame = (std::uint64_t{1} << 32) - 10;
   const Plan plan = make_plan(Code::named("ft8"), {.arithmetic = Arithmetic::f32});
-  const auto device = select_device(plan, {.backend = GetParam().name});
+  const auto device = first_device(plan, {.backend = GetParam().name});
   const auto queue = device->make_queue();
   for (const LinkSettings& link : {LinkSettings{},
                                    {Channel::rayleigh, modem::Modulation::apsk16},

@@ -24,7 +24,4 @@ struct TestBackend {
 /// CUDA, real or emulated, then the first OpenCL device.
 std::vector<TestBackend> gpu_backends();
 
-/// For planning a kernel where there is no such device.
-gpu::Limits h100_limits();
-
 }  // namespace ldpc::test

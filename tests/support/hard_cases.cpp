@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -95,6 +96,27 @@ WildFrames wild_frames(const Code& code) {
     frames.floats.push_back(std::bit_cast<float>(static_cast<std::uint32_t>(random())));
   }
   return frames;
+}
+
+Code ragged_code(std::uint32_t z, std::uint32_t rows, std::uint32_t shared_columns,
+                 const std::vector<std::uint32_t>& degrees) {
+  std::mt19937 random(z);
+  std::vector<std::uint32_t> order(shared_columns);
+  std::iota(order.begin(), order.end(), 0);
+  std::vector<Block> blocks;
+  std::uint32_t columns = shared_columns;
+  std::uint32_t next = 0;
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    const std::uint32_t degree = degrees[row % degrees.size()];
+    // The first rows take the columns in turn, so that none is left unchecked.
+    if (next >= shared_columns) std::shuffle(order.begin(), order.end(), random);
+    for (std::uint32_t edge = 0; edge < degree; ++edge) {
+      blocks.push_back(
+          {row, order[next++ % shared_columns], static_cast<std::uint32_t>(random() % z)});
+    }
+    if (row % 3 == 2) blocks.push_back({row, columns++, row % z});
+  }
+  return Code::from_blocks(z, rows, columns, blocks);
 }
 
 }  // namespace ldpc::test

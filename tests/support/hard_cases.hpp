@@ -37,4 +37,8 @@ struct WildFrames {
 
 WildFrames wild_frames(const Code& code);
 
+/// Block rows of the given degrees, repeated. Every third ends in a column of its own.
+Code ragged_code(std::uint32_t z, std::uint32_t rows, std::uint32_t shared_columns,
+                 const std::vector<std::uint32_t>& degrees);
+
 }  // namespace ldpc::test

@@ -31,11 +31,11 @@ BlockElimination c2_generator_steps(const Graph& graph) {
   return elimination;
 }
 
-class BlockSolver final : public ParitySolver {
+class CirculantSolver final : public ParitySolver {
  public:
   using Word = bit_words::Word;
 
-  BlockSolver(const Graph& graph, BlockElimination elimination)
+  CirculantSolver(const Graph& graph, BlockElimination elimination)
       : elimination_(std::move(elimination)),
         z_(graph.z),
         columns_(graph.columns),
@@ -132,7 +132,7 @@ std::unique_ptr<ParitySolver> make_block_solver(const Code& code) {
   std::optional<BlockElimination> elimination = definition_of(code).has_c2_generator
                                                     ? c2_generator_steps(graph)
                                                     : solve_by_blocks(matrix_of(code));
-  return elimination ? std::make_unique<BlockSolver>(graph, std::move(*elimination)) : nullptr;
+  return elimination ? std::make_unique<CirculantSolver>(graph, std::move(*elimination)) : nullptr;
 }
 
 }  // namespace ldpc

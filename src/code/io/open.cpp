@@ -21,7 +21,8 @@ Code Code::open(const std::string& name_or_file, const LoadOptions& options) {
     return load(text, options);
   }
   if (options.circulant_size != 0 || options.transposed) {
-    throw InputError(fmt::format("a circulant size and transposing are for matrix files, not for {}", text));
+    throw InputError(
+        fmt::format("a circulant size and transposing are for matrix files, not for {}", text));
   }
   if (options.warn && std::filesystem::is_regular_file(text, ignored)) {
     options.warn(fmt::format("using the standard code {0}; write ./{0} for the file", text));

@@ -101,17 +101,20 @@ void finish_design(const Request& request, std::string_view file, const std::str
   const Plan& plan = request.plan;
   design.variant = variant_for(request);
   design.frames_per_block = frames_of(request, design.shape);
-  design.source = assemble(
-      file, 
-                define("FRAMES_PER_WORD", frames_per_word(request.limits, plan)) +
-                define("ARITHMETIC", static_cast<std::size_t>(plan.arithmetic)) +
-                define("RULE", static_cast<std::size_t>(plan.rule)) +
-                define("VARIANT", static_cast<std::size_t>(design.variant)) +
-                define("BEST", plan.rule == Rule::n_best ? plan.best : 0) +
-                define("REPLACE_LARGEST", request.choices.replaces_largest) +
-                define("SOFT_OUTPUT", plan.output == Output::llr) +
-                define("MIXES_CODES", request.mixes_codes) + define("SCALES_BYTES", !request.mixes_codes && scales_bytes(plan)) + define("PACKS", design.shape.packs) + define("THREADS", design.shape.threads) +
-                define("BLOCKS_PER_UNIT", design.shape.blocks_per_unit) + definitions, headers_for(request));
+  design.source =
+      assemble(file,
+               define("FRAMES_PER_WORD", frames_per_word(request.limits, plan)) +
+                   define("ARITHMETIC", static_cast<std::size_t>(plan.arithmetic)) +
+                   define("RULE", static_cast<std::size_t>(plan.rule)) +
+                   define("VARIANT", static_cast<std::size_t>(design.variant)) +
+                   define("BEST", plan.rule == Rule::n_best ? plan.best : 0) +
+                   define("REPLACE_LARGEST", request.choices.replaces_largest) +
+                   define("SOFT_OUTPUT", plan.output == Output::llr) +
+                   define("MIXES_CODES", request.mixes_codes) +
+                   define("SCALES_BYTES", !request.mixes_codes && scales_bytes(plan)) +
+                   define("PACKS", design.shape.packs) + define("THREADS", design.shape.threads) +
+                   define("BLOCKS_PER_UNIT", design.shape.blocks_per_unit) + definitions,
+               headers_for(request));
   design.source.register_limit = static_cast<int>(registers_for(design.shape));
 }
 

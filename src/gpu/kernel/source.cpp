@@ -18,8 +18,9 @@ void append_file(const std::string& name, const HeaderChoices& choices,
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with(directive)) {
       const std::string header = line.substr(directive.size());
-      append_file(header.starts_with('"') ? header.substr(1, header.size() - 2) : choices.at(header),
-                  choices, included, text);
+      append_file(
+          header.starts_with('"') ? header.substr(1, header.size() - 2) : choices.at(header),
+          choices, included, text);
     } else if (line != "#pragma once") {
       text += line + '\n';
     }

@@ -52,7 +52,8 @@ Limits typical_limits(std::string_view profile_name) {
             .shared_bytes_per_unit = row.shared_kilobytes << 10,
             .largest_buffer = 1 << 30};
   }
-  throw InputError(fmt::format("no kind of device is named {:?}; there are {}", profile_name, known));
+  throw InputError(
+      fmt::format("no kind of device is named {:?}; there are {}", profile_name, known));
 }
 
 }  // namespace ldpc::gpu

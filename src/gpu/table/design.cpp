@@ -112,8 +112,8 @@ std::map<PhaseSize, std::size_t> count_phases(const Phases& phases) {
 }
 
 /// Clocks for one iteration of a unit's blocks. The constants are fitted to an H100.
-double table_iteration_time(const Profile& profile, const std::map<PhaseSize, std::size_t>& phases, const Needs& needs,
-                            const TableShape& shape) {
+double table_iteration_time(const Profile& profile, const std::map<PhaseSize, std::size_t>& phases,
+                            const Needs& needs, const TableShape& shape) {
   const std::size_t width = needs.z * shape.packs;
   const std::size_t side_by_side = std::max<std::size_t>(shape.threads / width, 1);
   // Rows that share a warp meet in the same banks by chance.
@@ -187,7 +187,8 @@ TableShape best_table_shape(const Request& request, const Needs& needs, const Ph
         TableShape shape{{packs, limit / unit * unit}, in_shared > 0, in_shared > 1};
         fill_unit(request, needs, registers, shape);
         if (shape.blocks_per_unit == 0) continue;
-        const double time = batch_time(request, shape, table_iteration_time(request.limits.profile(), sizes, needs, shape));
+        const double time = batch_time(
+            request, shape, table_iteration_time(request.limits.profile(), sizes, needs, shape));
         if (time < best_time) {
           best_time = time;
           best = shape;
@@ -211,16 +212,15 @@ Design table_design(const Request& request, const Needs& needs, const TableShape
                 .shape = shape,
                 .shared_bytes = (CONTROL_WORDS + needs.words_in(true, shape)) * sizeof(u32),
                 .scratch_words = divide_up(needs.words_in(false, shape), 32) * 32};
-  finish_design(
-      request, "table/decoder.h",
-      cases + '\n' + define("LARGEST_OTHER_DEGREE", largest_other) +
-          define("SHARED_POSTERIORS", shape.shared_posteriors) +
-          define("SHARED_MESSAGES", shape.shared_messages) +
-          define("FLOODING", request.plan.schedule == Schedule::flooding) +
-          define("CIRCULANT_SIZE", request.mixes_codes ? 0 : needs.z) +
-          define("HAS_GAPS", needs.has_gaps) + define("HAS_REPEATS", needs.has_repeats) +
-          define("HAS_OFFSET", needs.has_offset || request.mixes_codes),
-      design);
+  finish_design(request, "table/decoder.h",
+                cases + '\n' + define("LARGEST_OTHER_DEGREE", largest_other) +
+                    define("SHARED_POSTERIORS", shape.shared_posteriors) +
+                    define("SHARED_MESSAGES", shape.shared_messages) +
+                    define("FLOODING", request.plan.schedule == Schedule::flooding) +
+                    define("CIRCULANT_SIZE", request.mixes_codes ? 0 : needs.z) +
+                    define("HAS_GAPS", needs.has_gaps) + define("HAS_REPEATS", needs.has_repeats) +
+                    define("HAS_OFFSET", needs.has_offset || request.mixes_codes),
+                design);
   return design;
 }
 

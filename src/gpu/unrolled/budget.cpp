@@ -51,8 +51,9 @@ class BudgetSearch {
     for (const std::size_t packs : candidate_packs(request_)) {
       Shape shape{packs, packs * request_.plan.graph().z};
       if (shape.threads > request_.limits.threads_per_block) break;
-      const std::size_t most_blocks = std::min(
-          profile_.blocks_per_unit, profile_.warps_per_unit / divide_up(shape.threads, warp_threads));
+      const std::size_t most_blocks =
+          std::min(profile_.blocks_per_unit,
+                   profile_.warps_per_unit / divide_up(shape.threads, warp_threads));
       for (; shape.blocks_per_unit <= most_blocks && !is_underfilled(request_, shape);
            ++shape.blocks_per_unit) {
         const Budget budget = best_for(shape);

@@ -50,8 +50,8 @@ std::size_t shared_words_of(const UnrolledKernel& kernel) {
   return padded(kernel.storage.shared_stripes * kernel.shape.threads);
 }
 
-/// Whether the next group's input fits beside the shared memory, with a stripe to prefetch it. It pays
-/// only for a block that is alone: others would hide its wait.
+/// Whether the next group's input fits beside the shared memory, with a stripe to prefetch it. It
+/// pays only for a block that is alone: others would hide its wait.
 bool prefetches_to_l1(const Request& request, const Shape& shape, std::size_t shared_words) {
   // A word's frames take two bytes of input, or a float.
   const std::size_t input_words =

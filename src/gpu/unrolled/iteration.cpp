@@ -152,7 +152,8 @@ class IterationWriter {
     const std::size_t reader = map_.reader_of(index);
     if (!write.address && routes_.read(reader).shift == write.shift) write.address = reader;
     if (edge.is_leaf) {
-      steps_.push_back({WriteOwn{{{{Register::Array::posterior, index}}, write.place}}, edge.layer});
+      steps_.push_back(
+          {WriteOwn{{{{Register::Array::posterior, index}}, write.place}}, edge.layer});
     } else if (edge.copy > 0) {
       steps_.push_back({AddChange{write}, edge.layer});
     } else {

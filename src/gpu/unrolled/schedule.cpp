@@ -16,14 +16,23 @@ struct MemoryUse {
 };
 
 MemoryUse memory_use(const UnplacedStep& unplaced) {
-  return std::visit(
-      Overloaded{[](const ReadPosterior& step) { return MemoryUse{step.place, step.shift, false}; },
-                 [](const WritePosterior& step) { return MemoryUse{step.place, step.shift, true}; },
-                 [](const AddChange& step) { return MemoryUse{step.place, step.shift, true}; },
-                 [](const ReadOwn& step) { return MemoryUse{step.place, 0, false}; },
-                 [](const WriteOwn& step) { return MemoryUse{step.place, 0, true}; },
-                 [](const auto&) { return MemoryUse{}; }},
-      unplaced.step);
+  return std::visit(Overloaded{[](const ReadPosterior& step) {
+                                 return MemoryUse{step.place, step.shift, false};
+                               },
+                               [](const WritePosterior& step) {
+                                 return MemoryUse{step.place, step.shift, true};
+                               },
+                               [](const AddChange& step) {
+                                 return MemoryUse{step.place, step.shift, true};
+                               },
+                               [](const ReadOwn& step) {
+                                 return MemoryUse{step.place, 0, false};
+                               },
+                               [](const WriteOwn& step) {
+                                 return MemoryUse{step.place, 0, true};
+                               },
+                               [](const auto&) { return MemoryUse{}; }},
+                    unplaced.step);
 }
 
 bool races(const MemoryUse& a, const MemoryUse& b) {
@@ -52,9 +61,10 @@ std::size_t place_of_read(const std::vector<UnplacedStep>& steps, std::size_t in
   const std::size_t layer = steps[index].layer;
   std::size_t wanted = index;
   for (; wanted > 0; --wanted) {
-    const bool is_far_enough = lead == 0 ? steps[wanted - 1].layer < layer
-                                         : std::holds_alternative<UpdateLayer>(steps[wanted].step) &&
-                                               steps[wanted].layer + lead <= layer;
+    const bool is_far_enough = lead == 0
+                                   ? steps[wanted - 1].layer < layer
+                                   : std::holds_alternative<UpdateLayer>(steps[wanted].step) &&
+                                         steps[wanted].layer + lead <= layer;
     if (is_far_enough) break;
   }
   const MemoryUse read = memory_use(steps[index]);

@@ -34,8 +34,8 @@ std::string posterior_macro(std::string_view name, const PosteriorAccess& access
 std::string own_macro(const std::string& verb, const OwnAccess& access) {
   std::vector<std::string> words;
   for (const Register& word : access.words) words.push_back(text_of(word));
-  return macro(verb + (words.size() > 1 ? "_QUAD" : "_OWN"), fmt::join(words, ", "),
-               text_of(access.place));
+  return macro(verb + (words.size() > 1 ? "_QUAD" : "_OWN"),
+               fmt::format("{}", fmt::join(words, ", ")), text_of(access.place));
 }
 
 std::string packing_macro(const char* for_pair, const char* for_row, const KeptMessages& kept) {

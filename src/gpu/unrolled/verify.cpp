@@ -61,7 +61,8 @@ class Verifier {
 
   void require(bool holds, const char* fault) const {
     if (holds) return;
-    throw BackendError(fmt::format("the kernel generator is at fault: {}, at step {}", fault, steps_taken_));
+    throw BackendError(
+        fmt::format("the kernel generator is at fault: {}, at step {}", fault, steps_taken_));
   }
 
   [[nodiscard]] Posteriors rotated(Posteriors value, u32 by) const {

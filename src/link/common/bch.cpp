@@ -74,7 +74,9 @@ struct Bch::Impl {
       : field(primitive_polynomial(code)),
         errors(errors_corrected(code)),
         parity_bits(field.degree() * errors),
-        leading_zero_bytes(code.n() == 32400 && code.nominal_rate() == NominalRate{1, 5} && code.k() == 6480 ? 80 : 0),
+        leading_zero_bytes(
+            code.n() == 32400 && code.nominal_rate() == NominalRate{1, 5} && code.k() == 6480 ? 80
+                                                                                              : 0),
         bits(code.k() - 8 * leading_zero_bytes),
         divider(generator(field, errors)) {
     if (bits <= parity_bits) throw InputError("the code is shortened past its BCH parity");

@@ -13,10 +13,10 @@
 #include "link/common/bits.hpp"
 #include "link/common/sizes.hpp"
 #include "link/dvbs2/modulation.hpp"
-#include "support/workers.hpp"
 #include "modem/constellation.hpp"
 #include "modem/demapper.hpp"
 #include "support/names.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc::dvbs2 {
 namespace {
@@ -147,15 +147,16 @@ struct Receiver::Impl : Framing {
     for (std::size_t step = 0; step < batches + 2; ++step) {
       const std::size_t to_demap = frames_of(step);
       const std::size_t to_decode = frames_of(step - 1);
-      workers.for_each(1 + to_demap + frames_of(step - 2), [&](std::size_t /*thread*/, std::size_t job) {
-        if (job == 0) {
-          decode_ldpc(buffers[(step - 1) % 2], to_decode);
-        } else if (job <= to_demap) {
-          demap(call, step * batch + job - 1);
-        } else {
-          decode_bch(call, (step - 2) * batch + job - 1 - to_demap);
-        }
-      });
+      workers.for_each(1 + to_demap + frames_of(step - 2),
+                       [&](std::size_t /*thread*/, std::size_t job) {
+                         if (job == 0) {
+                           decode_ldpc(buffers[(step - 1) % 2], to_decode);
+                         } else if (job <= to_demap) {
+                           demap(call, step * batch + job - 1);
+                         } else {
+                           decode_bch(call, (step - 2) * batch + job - 1 - to_demap);
+                         }
+                       });
     }
   }
 

@@ -67,10 +67,11 @@ gpu::DecoderInput DeviceRecovery::load(gpu::Queue& queue, const gpu::Attempt& at
                   staged_.on_device(), descriptors_.on_device(), slice.next_list});
     ++launch.number;
   }
-  return {.frames = staged_.on_device(),
-          .stride = SoftPool::cell_floats,
-          .descriptors = descriptors_.on_device(),
-          .count = attempt.number() == 0 ? first_descriptors_ : slice.frames * attempt.group_size()};
+  return {
+      .frames = staged_.on_device(),
+      .stride = SoftPool::cell_floats,
+      .descriptors = descriptors_.on_device(),
+      .count = attempt.number() == 0 ? first_descriptors_ : slice.frames * attempt.group_size()};
 }
 
 const DeviceRecovery::KnownCode& DeviceRecovery::code_of(const SlotEntry& entry) {
@@ -120,7 +121,8 @@ void DeviceRecovery::group_by_code(std::size_t blocks) {
   const auto table_of = [&](std::uint32_t block) { return jobs[block].code[0].table; };
   order_.resize(blocks);
   std::iota(order_.begin(), order_.end(), 0);
-  std::ranges::sort(order_, {}, [&](std::uint32_t block) { return std::pair(table_of(block), block); });
+  std::ranges::sort(order_, {},
+                    [&](std::uint32_t block) { return std::pair(table_of(block), block); });
 
   const auto group_size = static_cast<std::uint32_t>(pipeline_.first_attempt().group_size());
   first_descriptors_ = 0;

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <cstdint>
 #include <array>
+#include <cstdint>
 #include <utility>
 #include <vector>
 

@@ -91,7 +91,8 @@ bool HostRecovery::recover(const Slot& slot, const SlotEntry& entry, std::uint32
     std::copy_n(entry.soft->on_host(block), entry.earlier_reach, frame_.begin());
   }
   add_to_circle(matching, addends_.data(), count, frame_.data());
-  if (entry.soft != nullptr) std::copy_n(frame_.begin(), entry.reach, entry.soft->next_on_host(block));
+  if (entry.soft != nullptr)
+    std::copy_n(frame_.begin(), entry.reach, entry.soft->next_on_host(block));
   std::fill(frame_.begin() + matching.filler_start(), frame_.begin() + matching.filler_end(),
             std::numeric_limits<float>::infinity());
   return had_nan;

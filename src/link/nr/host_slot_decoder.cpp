@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "ldpc/decoder.hpp"
-#include "support/workers.hpp"
 #include "link/nr/host_recovery.hpp"
 #include "link/nr/slot_decoder.hpp"
+#include "support/workers.hpp"
 
 namespace ldpc::nr {
 namespace {
@@ -34,10 +34,7 @@ class RecentDecoders {
 };
 
 Execution one_frame_on_host(const Execution& execution) {
-  return {.backend = execution.backend,
-          .threads = 1,
-          .variant = execution.variant,
-          .batch = 1};
+  return {.backend = execution.backend, .threads = 1, .variant = execution.variant, .batch = 1};
 }
 
 class HostSlotDecoder final : public SlotDecoder {

@@ -29,10 +29,10 @@ void SoftPool::upload(const Cell* cells, const float* from, std::size_t blocks, 
                       std::size_t stride) {
   const std::lock_guard lock(mutex_);
   gpu::run_and_wait(*queue_, [&] {
-  for (std::size_t block = 0; block < blocks; ++block) {
-    queue_->upload(cells[block].page, from + block * stride, floats * sizeof(float),
-                   cells[block].offset * sizeof(float));
-  }
+    for (std::size_t block = 0; block < blocks; ++block) {
+      queue_->upload(cells[block].page, from + block * stride, floats * sizeof(float),
+                     cells[block].offset * sizeof(float));
+    }
   });
 }
 
@@ -40,10 +40,10 @@ void SoftPool::download(float* to, const Cell* cells, std::size_t blocks, std::s
                         std::size_t stride) {
   const std::lock_guard lock(mutex_);
   gpu::run_and_wait(*queue_, [&] {
-  for (std::size_t block = 0; block < blocks; ++block) {
-    queue_->download(to + block * stride, cells[block].page, floats * sizeof(float),
-                     cells[block].offset * sizeof(float));
-  }
+    for (std::size_t block = 0; block < blocks; ++block) {
+      queue_->download(to + block * stride, cells[block].page, floats * sizeof(float),
+                       cells[block].offset * sizeof(float));
+    }
   });
 }
 

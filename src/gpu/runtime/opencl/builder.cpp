@@ -28,7 +28,7 @@ bool ProgramBuilder::is_cached(const gpu::Source& source) const {
 }
 
 Owned<cl_program> ProgramBuilder::from_binary(const std::string& binary,
-                                                  const std::string& options) const {
+                                              const std::string& options) const {
   const Loader& cl = loader();
   const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
   const std::size_t size = binary.size();
@@ -49,14 +49,17 @@ Owned<cl_program> ProgramBuilder::build(const gpu::Source& source) const {
     if (auto built = from_binary(*cached, options)) return built;
   }
   const char* text = source.text.c_str();
-  Owned<cl_program> built = owned(
-      create("program", cl.clCreateProgramWithSource, context_, 1, &text, nullptr), cl.clReleaseProgram);
-  if (cl.clBuildProgram.unchecked(built.get(), 1, &device_, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
+  Owned<cl_program> built =
+      owned(create("program", cl.clCreateProgramWithSource, context_, 1, &text, nullptr),
+            cl.clReleaseProgram);
+  if (cl.clBuildProgram.unchecked(built.get(), 1, &device_, options.c_str(), nullptr, nullptr) !=
+      CL_SUCCESS) {
     throw BackendError("the OpenCL compiler failed: " +
-                       gpu::first_error_in(ask<std::string>(cl.clGetProgramBuildInfo, built.get(), device_,
-                                                            CL_PROGRAM_BUILD_LOG)));
+                       gpu::first_error_in(ask<std::string>(cl.clGetProgramBuildInfo, built.get(),
+                                                            device_, CL_PROGRAM_BUILD_LOG)));
   }
-  std::string binary(ask<std::size_t>(cl.clGetProgramInfo, built.get(), CL_PROGRAM_BINARY_SIZES), '\0');
+  std::string binary(ask<std::size_t>(cl.clGetProgramInfo, built.get(), CL_PROGRAM_BINARY_SIZES),
+                     '\0');
   char* bytes = binary.data();
   cl.clGetProgramInfo(built.get(), CL_PROGRAM_BINARIES, sizeof(bytes), &bytes, nullptr);
   gpu::write_cached(key, binary);

@@ -21,7 +21,7 @@ class ProgramBuilder {
   [[nodiscard]] std::string key_of(const gpu::Source& source) const;
   /// Null if the driver refuses it.
   [[nodiscard]] Owned<cl_program> from_binary(const std::string& binary,
-                                                  const std::string& options) const;
+                                              const std::string& options) const;
 
   cl_context context_;
   cl_device_id device_;

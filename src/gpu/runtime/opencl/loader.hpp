@@ -16,7 +16,8 @@ namespace ldpc::opencl {
 std::string describe_status(cl_int status);
 
 // A function that returns a status, and one that returns a handle and is called through `create`.
-#define LDPC_CL_CALL(name) gpu::EntryPoint<describe_status, decltype(::name)> name{library, #name}
+#define LDPC_CL_CALL(name) \
+  gpu::EntryPoint<describe_status, decltype(::name)> name { library, #name }
 #define LDPC_CL_CREATE(name) decltype(&::name) name = library[#name]
 
 /// OpenCL is loaded at run time, so that one binary also runs without it.

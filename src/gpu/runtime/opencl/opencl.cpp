@@ -23,12 +23,14 @@ const std::vector<cl_device_id>& all_devices() {
     for (std::size_t i = 0; i < std::min<std::size_t>(platform_count, platforms.size()); ++i) {
       std::array<cl_device_id, 64> found = {};
       cl_uint count = 0;
-      cl.clGetDeviceIDs.unchecked(platforms[i], CL_DEVICE_TYPE_ALL, found.size(), found.data(), &count);
+      cl.clGetDeviceIDs.unchecked(platforms[i], CL_DEVICE_TYPE_ALL, found.size(), found.data(),
+                                  &count);
       devices.insert(devices.end(), found.begin(),
                      found.begin() + std::min<std::size_t>(count, found.size()));
     }
     std::stable_partition(devices.begin(), devices.end(), [&](cl_device_id device) {
-      return (ask<cl_device_type>(cl.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+      return (ask<cl_device_type>(cl.clGetDeviceInfo, device, CL_DEVICE_TYPE) &
+              CL_DEVICE_TYPE_GPU) != 0;
     });
     return devices;
   }();
@@ -49,13 +51,14 @@ cl_context context_of(cl_device_id device) {
 
 gpu::Limits limits_of(cl_device_id device) {
   const auto& info = loader().clGetDeviceInfo;
-  gpu::Limits limits{.name = ask<std::string>(info, device, CL_DEVICE_NAME),
-                     .is_gpu = (ask<cl_device_type>(info, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0,
-                     .is_discrete = ask<cl_uint>(info, device, CL_DEVICE_HOST_UNIFIED_MEMORY) == 0,
-                     .units = ask<cl_uint>(info, device, CL_DEVICE_MAX_COMPUTE_UNITS),
-                     .threads_per_block = std::min<std::size_t>(
-                         ask<std::size_t>(info, device, CL_DEVICE_MAX_WORK_GROUP_SIZE), 1024),
-                     .largest_buffer = ask<cl_ulong>(info, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
+  gpu::Limits limits{
+      .name = ask<std::string>(info, device, CL_DEVICE_NAME),
+      .is_gpu = (ask<cl_device_type>(info, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0,
+      .is_discrete = ask<cl_uint>(info, device, CL_DEVICE_HOST_UNIFIED_MEMORY) == 0,
+      .units = ask<cl_uint>(info, device, CL_DEVICE_MAX_COMPUTE_UNITS),
+      .threads_per_block = std::min<std::size_t>(
+          ask<std::size_t>(info, device, CL_DEVICE_MAX_WORK_GROUP_SIZE), 1024),
+      .largest_buffer = ask<cl_ulong>(info, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
   // Compilers keep a few bytes for themselves.
   limits.shared_bytes_per_unit = ask<cl_ulong>(info, device, CL_DEVICE_LOCAL_MEM_SIZE);
   limits.shared_bytes_per_block = limits.shared_bytes_per_unit - 64;
@@ -74,11 +77,11 @@ class OpenClKernel final : public gpu::Kernel {
   OpenClKernel(cl_program program, const std::string& entry, cl_device_id device, bool is_nvidia)
       : handle_(owned(create("kernel", loader().clCreateKernel, program, entry.c_str()),
                       loader().clReleaseKernel)),
-        max_threads_(
-            ask<std::size_t>(loader().clGetKernelWorkGroupInfo, handle(), device, CL_KERNEL_WORK_GROUP_SIZE)) {
+        max_threads_(ask<std::size_t>(loader().clGetKernelWorkGroupInfo, handle(), device,
+                                      CL_KERNEL_WORK_GROUP_SIZE)) {
     // NVIDIA reports 256 for every kernel, but compiles one with a required size to fit.
-    const auto required = ask<std::array<std::size_t, 3>>(loader().clGetKernelWorkGroupInfo, handle(), device,
-                                                          CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    const auto required = ask<std::array<std::size_t, 3>>(
+        loader().clGetKernelWorkGroupInfo, handle(), device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
     if (is_nvidia) max_threads_ = std::max(max_threads_, required[0]);
   }
 
@@ -95,29 +98,34 @@ class OpenClKernel final : public gpu::Kernel {
 };
 
 Owned<cl_command_queue> make_command_queue(cl_context context, cl_device_id device) {
-  return owned(create("queue", loader().clCreateCommandQueue, context, device, 0), loader().clReleaseCommandQueue);
+  return owned(create("queue", loader().clCreateCommandQueue, context, device, 0),
+               loader().clReleaseCommandQueue);
 }
 
 cl_mem memory_of(gpu::Pointer pointer) { return static_cast<cl_mem>(pointer.handle); }
 
 class OpenClQueue final : public gpu::Queue {
  public:
-  OpenClQueue(cl_context context, cl_device_id device) : queue_(make_command_queue(context, device)) {}
+  OpenClQueue(cl_context context, cl_device_id device)
+      : queue_(make_command_queue(context, device)) {}
 
   void upload(gpu::Pointer to, const void* from, std::size_t bytes, std::size_t offset) override {
     if (bytes == 0) return;
-    loader().clEnqueueWriteBuffer(queue_.get(), memory_of(to), CL_FALSE, offset, bytes, from, 0, nullptr, nullptr);
+    loader().clEnqueueWriteBuffer(queue_.get(), memory_of(to), CL_FALSE, offset, bytes, from, 0,
+                                  nullptr, nullptr);
   }
 
   void download(void* to, gpu::Pointer from, std::size_t bytes, std::size_t offset) override {
     if (bytes == 0) return;
-    loader().clEnqueueReadBuffer(queue_.get(), memory_of(from), CL_FALSE, offset, bytes, to, 0, nullptr, nullptr);
+    loader().clEnqueueReadBuffer(queue_.get(), memory_of(from), CL_FALSE, offset, bytes, to, 0,
+                                 nullptr, nullptr);
   }
 
   void clear(gpu::Pointer memory, std::size_t bytes) override {
     if (bytes == 0) return;
     const char zero = 0;
-    loader().clEnqueueFillBuffer(queue_.get(), memory_of(memory), &zero, 1, 0, bytes, 0, nullptr, nullptr);
+    loader().clEnqueueFillBuffer(queue_.get(), memory_of(memory), &zero, 1, 0, bytes, 0, nullptr,
+                                 nullptr);
   }
 
   void launch(gpu::Kernel& kernel, const gpu::Grid& grid,
@@ -130,7 +138,8 @@ class OpenClQueue final : public gpu::Queue {
     }
     if (grid.shared_bytes > 0) cl.clSetKernelArg(handle, index, grid.shared_bytes, nullptr);
     const std::size_t total = grid.blocks * grid.threads;
-    cl.clEnqueueNDRangeKernel(queue_.get(), handle, 1, nullptr, &total, &grid.threads, 0, nullptr, nullptr);
+    cl.clEnqueueNDRangeKernel(queue_.get(), handle, 1, nullptr, &total, &grid.threads, 0, nullptr,
+                              nullptr);
     cl.clFlush(queue_.get());
   }
 
@@ -169,12 +178,14 @@ class OpenClDevice final : public gpu::Device {
   std::shared_ptr<void> allocate_pinned(std::size_t bytes) override {
     const auto buffer = make_buffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes);
     const auto queue = make_command_queue(context_, device_);
-    return {create("mapping", loader().clEnqueueMapBuffer, queue.get(), buffer.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                   std::max<std::size_t>(bytes, 1), 0, nullptr, nullptr),
-            [buffer, queue](void* mapped) {
-              loader().clEnqueueUnmapMemObject.unchecked(queue.get(), buffer.get(), mapped, 0, nullptr, nullptr);
-              loader().clFinish.unchecked(queue.get());
-            }};
+    return {
+        create("mapping", loader().clEnqueueMapBuffer, queue.get(), buffer.get(), CL_TRUE,
+               CL_MAP_READ | CL_MAP_WRITE, 0, std::max<std::size_t>(bytes, 1), 0, nullptr, nullptr),
+        [buffer, queue](void* mapped) {
+          loader().clEnqueueUnmapMemObject.unchecked(queue.get(), buffer.get(), mapped, 0, nullptr,
+                                                     nullptr);
+          loader().clFinish.unchecked(queue.get());
+        }};
   }
 
   std::unique_ptr<gpu::Kernel> compile(const gpu::Source& source,

@@ -1,0 +1,2 @@
+ldpc_add_test(layers)
+target_compile_definitions(layers_test PRIVATE LDPC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
