@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
-install_packages g++-aarch64-linux-gnu qemu-user cmake libhwy-dev libfmt-dev googletest
+install_packages g++-aarch64-linux-gnu qemu-user cmake libhwy-dev libfmt-dev opencl-c-headers googletest
 
 out=build-neon
 gtest=/usr/src/googletest/googletest
@@ -29,9 +29,21 @@ for kernel in "${kernels[@]}"; do
   unit "$(basename "$kernel" .cpp)" "-O2 -Wall -Wextra -Wshadow -Werror" "$kernel"
 done
 unit cpu -O1 $(grep -L HWY_TARGET_INCLUDE src/cpu/*.cpp)
-for folder in code encode plan reference gpu cuda opencl; do
-  unit $folder "-O1 -Wno-subobject-linkage" src/$folder/*.cpp
+for folder in code plan reference gpu; do
+  unit $folder "-O1 -Wno-subobject-linkage" $(find src/$folder -name '*.cpp')
 done
+# oneTBB is no header, so here the tasks take turns on the caller's thread.
+cat >$out/one_thread.h <<'END'
+#include "support/thread_pool.hpp"
+struct ldpc::ThreadPool::Arena {};
+ldpc::ThreadPool::ThreadPool(std::size_t) {}
+ldpc::ThreadPool::~ThreadPool() = default;
+void ldpc::ThreadPool::run(std::size_t count, Task task, void* state) {
+  while (count-- > 0) task(state, count);
+}
+std::size_t ldpc::ThreadPool::cores() { return 1; }
+END
+unit threads -O0 $out/one_thread.h
 unit api -O0 src/api/{automatic,backends,retry}.cpp
 cmake -DROOT=. -DFILES="$(find codes -name '*.txt' | sort | paste -sd ';')" -DOUTPUT=$out/tables.cpp \
   -P cmake/embed.cmake

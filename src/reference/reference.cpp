@@ -28,7 +28,9 @@ class ReferenceEngine final : public Engine {
     }
   }
 
-  [[nodiscard]] DecoderInfo info() const override { return {"reference", "naive"}; }
+  [[nodiscard]] DecoderInfo info() const override {
+    return {.backend = "reference", .kernel = "naive"};
+  }
 
   void decode(const Batch& batch) override {
     const std::size_t input_bytes = plan_.code.sent() * bytes_per_llr(batch.format);

@@ -24,6 +24,7 @@ class DeviceTransmitter final : public gpu::FrameSource {
   gpu::DecoderInput load(gpu::Queue& queue, const gpu::Attempt& attempt,
                          const gpu::Slice& slice) override;
 
+  [[nodiscard]] gpu::Pointer llrs() const { return llrs_; }
   [[nodiscard]] std::size_t preferred_batch() const { return front_end_.preferred_batch(); }
 
  private:

@@ -77,7 +77,7 @@ TEST_F(Calls, BadOptionsNameTheirCause) {
       {"iterations=2.5", "whole"},     {"iterations=99999999999", "range"},
       {"iterations=-1", "iterations"}, {"scale=0,7", "a number"},
       {"scale=nan", "scale"},          {"rule=minsum", "min-sum"},
-      {"early_stop=no", "true or"},    {"batch=-1", "from 0"},
+      {"early_stop=no", "true or"},    {"batch=-1", "0 or more"},
       {"capacity=4", "no option"}};
   for (const auto& [options, cause] : cases) {
     EXPECT_TRUE(refused(ldpc_decoder_create(code, options, &decoder), cause)) << options;

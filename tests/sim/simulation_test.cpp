@@ -96,8 +96,10 @@ using SlowOnDevice = OnDevice;
 TEST_P(OnDevice, MakesTheHostsLlrsBitForBit) {
   constexpr std::size_t frames = 20;
   constexpr std::uint64_t first_frame = (std::uint64_t{1} << 32) - 10;
-  const Plan plan = make_plan(Code::named("ft8"), {.arithmetic = Arithmetic::f32});
+  const Plan plan =
+      make_plan(Code::named("ft8"), {.arithmetic = Arithmetic::f32, .second_try = false});
   const auto device = first_device(plan, {.backend = GetParam().name});
+  const gpu::Pipeline pipeline(device, plan, {.batch = frames});
   const auto queue = device->make_queue();
   for (const LinkSettings& link : {LinkSettings{},
                                    {Channel::rayleigh, modem::Modulation::apsk16},
@@ -112,10 +114,9 @@ TEST_P(OnDevice, MakesTheHostsLlrsBitForBit) {
     transmitter.transmit(point, first_frame, frames, wanted.data());
 
     std::vector<float> got(wanted.size());
-    const gpu::Buffer llrs = device->allocate(got.size() * sizeof(float));
-    DeviceTransmitter sender(*device, *queue, transmitter, plan);
-    sender.enqueue(*queue, point, first_frame, {.frames = frames}, llrs);
-    queue->download(got.data(), llrs, got.size() * sizeof(float));
+    DeviceTransmitter sender(*device, *queue, pipeline, transmitter, frames);
+    sender.sending(point, first_frame).load(*queue, pipeline.first_attempt(), {.frames = frames});
+    queue->download(got.data(), sender.llrs(), got.size() * sizeof(float));
     queue->wait();
     EXPECT_EQ(got, wanted);
   }

@@ -32,6 +32,7 @@ void append_file(const std::string& name, const HeaderChoices& choices,
 Source assemble(std::string_view file, std::string_view definitions, const HeaderChoices& choices) {
   Source source{.text = std::string(definitions) + '\n'};
   std::set<std::string> included;
+  append_file("dialect.h", choices, included, source.text);
   append_file(std::string(file), choices, included, source.text);
   return source;
 }

@@ -12,8 +12,8 @@ namespace ldpc::gpu {
 /// not with `#if`, and the others then stay out of its source.
 using HeaderChoices = std::map<std::string, std::string, std::less<>>;
 
-/// `definitions` and then kernels/`file`, with each included file in its place, once: run-time
-/// compilers find no headers.
+/// `definitions`, kernels/dialect.h and then kernels/`file`, with each included file in its place,
+/// once: run-time compilers find no headers.
 Source assemble(std::string_view file, std::string_view definitions = {},
                 const HeaderChoices& choices = {});
 
