@@ -2,10 +2,12 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <latch>
 #include <new>
 
 #include "api/backends.hpp"
 #include "support/hard_cases.hpp"
+#include "support/workers.hpp"
 
 namespace {
 std::atomic<std::size_t> allocations = 0;
@@ -27,7 +29,15 @@ void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(m
 
 namespace ldpc::test {
 
+/// oneTBB starts each of the process's threads when it first has work for it.
+void start_all_threads() {
+  Workers workers(thread_count(0));
+  std::latch all_running(static_cast<std::ptrdiff_t>(workers.size()));
+  workers.for_each(workers.size(), [&](std::size_t, std::size_t) { all_running.arrive_and_wait(); });
+}
+
 TEST(CpuEngine, AllocatesOnlyWhenItIsMade) {
+  start_all_threads();
   for (const char* name : {"ft8", "nr:k40:e1203", "dvbs2:16200:1/2"}) {
     const Code code = Code::named(name);
     const Plan plan = make_plan(code, {.iterations = 3});

@@ -83,12 +83,15 @@ class MachineCode : public testing::TestWithParam<std::string> {
   void disassemble_check(int rule, int variant, int best, bool replaces,
                          const std::string& extra = "") const {
     using gpu::define;
+    const gpu::Limits limits = gpu::typical_limits(is_nvidia() ? "sm_90" : "gpu");
+    const Plan plan = make_plan(Code::named("ft8"), {.rule = static_cast<Rule>(rule)});
+    const gpu::Request request{limits, plan, static_cast<Variant>(variant)};
     gpu::Source program = gpu::assemble(
         "check_node/check_node.h",
-        define("HAS_PTX", is_nvidia()) + define("FRAMES_PER_WORD", is_nvidia() ? 2 : 1) +
+        define("FRAMES_PER_WORD", is_nvidia() ? 2 : 1) +
             define("ARITHMETIC", ARITHMETIC_I16) + define("HAS_OFFSET", 1) + define("RULE", rule) +
             define("VARIANT", variant) + define("BEST", best) +
-            define("REPLACE_LARGEST", replaces));
+            define("REPLACE_LARGEST", replaces), gpu::headers_for(request));
     program.text += one_check(extra);
     disassemble(program);
   }
@@ -166,13 +169,14 @@ TEST_P(MachineCode, PtxKernelsAreOpenClToo) {
   if (!is_nvidia() || !run("command -v clang-15")) GTEST_SKIP() << "needs sm_90 and clang-15";
   const gpu::Limits limits = gpu::typical_limits("sm_90");
   const Plan plan = make_plan(Code::named("nr:bg1:z384"), {});
+  const gpu::HeaderChoices headers = gpu::headers_for({limits, plan});
   const std::string definitions =
-      gpu::define("HAS_PTX", 1) + gpu::define("BRANCHLESS", 1) + "#define STEP PERMUTE\n" +
+      gpu::define("BRANCHLESS", 1) + "#define STEP PERMUTE\n" +
       gpu::define("CHAINS", 1) + gpu::define("STEPS_PER_ROUND", 1) + gpu::define("MOST_THREADS", 1);
   EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_unrolled_decoder({limits, plan}, true)->source));
   EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_table_decoder({limits, plan}).source));
-  EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("bench/select_failed.h", definitions)));
-  EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("bench/instructions.h", definitions)));
+  EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("bench/select_failed.h", definitions, headers)));
+  EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("bench/instructions.h", definitions, headers)));
 }
 
 INSTANTIATE_TEST_SUITE_P(, MachineCode, testing::Values("sm_90", "gfx1030"),

@@ -27,16 +27,6 @@ std::string rule_header(Rule rule, Variant variant) {
                                   : "check_node/min_sum_two_smallest.h";
 }
 
-HeaderChoices headers_for(const Request& request) {
-  const Plan& plan = request.plan;
-  const bool halves = frames_per_word(request.limits, plan) == 2;
-  const bool converts = !request.mixes_codes && reads_caller_frames(plan);
-  return {{"INSTRUCTIONS_HEADER", instructions_header(request.limits)},
-          {"WORD_HEADER", halves ? "check_node/word_half2.h" : "check_node/word_float.h"},
-          {"RULE_HEADER", rule_header(plan.rule, variant_for(request))},
-          {"INPUT_HEADER", converts ? "decoder/caller_input.h" : "decoder/scaled_input.h"}};
-}
-
 }  // namespace
 
 std::size_t circulant_count(const Plan& plan) {
@@ -94,6 +84,16 @@ double batch_time(const Request& request, const Shape& shape, double iteration_t
 bool is_underfilled(const Request& request, const Shape& shape) {
   const std::size_t blocks = divide_up(request.batch, frames_of(request, shape));
   return request.batch > 0 && divide_up(blocks, request.limits.units) < shape.blocks_per_unit;
+}
+
+HeaderChoices headers_for(const Request& request) {
+  const Plan& plan = request.plan;
+  const bool halves = frames_per_word(request.limits, plan) == 2;
+  const bool converts = !request.mixes_codes && reads_caller_frames(plan);
+  return {{"INSTRUCTIONS_HEADER", instructions_header(request.limits)},
+          {"WORD_HEADER", halves ? "check_node/word_half2.h" : "check_node/word_float.h"},
+          {"RULE_HEADER", rule_header(plan.rule, variant_for(request))},
+          {"INPUT_HEADER", converts ? "decoder/caller_input.h" : "decoder/scaled_input.h"}};
 }
 
 void finish_design(const Request& request, std::string_view file, const std::string& definitions,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gpu/kernel/abi.hpp"
+#include "gpu/kernel/source.hpp"
 #include "gpu/runtime/device.hpp"
 #include "plan/plan.hpp"
 
@@ -77,6 +78,9 @@ double batch_time(const Request& request, const Shape& shape, double iteration_t
 
 /// Whether a batch would leave a unit with fewer blocks than the shape is made for.
 bool is_underfilled(const Request& request, const Shape& shape);
+
+/// The check node, the word and the input that the request needs.
+HeaderChoices headers_for(const Request& request);
 
 /// Fills in the variant, the frames of a block and the source.
 void finish_design(const Request& request, std::string_view file, const std::string& definitions,
