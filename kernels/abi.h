@@ -39,6 +39,8 @@ typedef struct {
   u32 correction;
   u32 input_limit;
   u32 leaf_limit;
+  // A posterior that is no further from 0 is undecided.
+  u32 undecided;
 } Constants;
 
 // The caller's frames. Each holds `length` values, then `repeated` more, then padding up to
@@ -176,5 +178,6 @@ typedef struct {
   u32 messages;
   // The rows of the phase's earlier segments, modulo the rows that a block runs side by side.
   u32 rows_before;
-  u32 unused;
+  // For `with_weight`.
+  u32 weight;
 } Segment;

@@ -12,13 +12,15 @@ Option CodeArgument::add_to(Command& command, bool required) {
   if (required) argument.required();
   command.option("--z", options.circulant_size, "Circulant size of a bare base matrix");
   command.flag("--transposed", options.transposed, "The matrix file gives the checks first");
+  command.option("--tuning", tuning, "Order and weights from 'ldpc tune -o'").value_name("FILE");
   return argument;
 }
 
 Code CodeArgument::load() const {
   LoadOptions loud = options;
   loud.warn = warn;
-  return Code::open(text, loud);
+  const Code code = Code::open(text, loud);
+  return tuning.empty() ? code : code.tuned(tuning);
 }
 
 void DecoderFlags::add_to(Command& command) {

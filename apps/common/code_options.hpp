@@ -8,10 +8,11 @@
 
 namespace ldpc::app {
 
-/// The CODE argument, with --z and --transposed.
+/// The CODE argument, with --z, --transposed and --tuning.
 struct CodeArgument {
   std::string text;
   LoadOptions options;
+  std::string tuning = {};
 
   /// Returns the argument, which is required unless `required` is false.
   Option add_to(Command& command, bool required = true);

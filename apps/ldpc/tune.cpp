@@ -1,10 +1,13 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
+#include "code/code_data.hpp"
 #include "commands.hpp"
 #include "common/code_options.hpp"
 #include "common/output_file.hpp"
+#include "sim/learner.hpp"
 #include "sim/threshold.hpp"
 #include "sim/tuner.hpp"
 
@@ -17,13 +20,15 @@ struct TuneSettings {
   int threads = 0;
   double effort = 1;
   bool table = false;
+  std::string output;
   /// The options that choose a decoder, which a table has no use for.
   std::vector<Option> choices;
 };
 
 void print_table(const TuneSettings& settings) {
   if (std::ranges::any_of(settings.choices, &Option::given)) {
-    throw InputError("--table tunes every rule and arithmetic, so it takes no decoder option");
+    throw InputError(
+        "--table tunes every rule and arithmetic, so it takes no decoder option and no -o");
   }
   const bool whole = settings.code.text.empty();
   const std::vector<Code> codes =
@@ -32,8 +37,33 @@ void print_table(const TuneSettings& settings) {
   OutputFile("-").write(whole ? tuning_table_heading() + rows : rows);
 }
 
+void report_gain(const TuneSettings& settings, const Plan& tuned, const Plan& shipped) {
+  const auto required = [&](const Plan& plan) {
+    return sim::required_ebn0_db(plan, {.backend = "cpu", .threads = settings.threads}, 1e-2, 50);
+  };
+  fmt::print(stderr, "1% of frames fail at {:.2f} dB Eb/N0 with these, and {:.2f} dB by default\n",
+             required(tuned), required(shipped));
+}
+
+void write_learned(const TuneSettings& settings) {
+  const Code code = settings.code.load();
+  const Plan shipped = make_plan(code, settings.options);
+  OutputFile output(settings.output);
+  const bool shows_progress = isatty(STDERR_FILENO) != 0;
+  const Learned learned =
+      sim::learn(code, settings.options, settings.threads, settings.effort, [&](double done) {
+        if (shows_progress) fmt::print(stderr, "\rlearning: {:.0f}%", 100 * done);
+      });
+  if (shows_progress) fmt::print(stderr, "\r\x1b[K");
+  output.write(format_learned(learned));
+  output.commit();
+  CodeDefinition definition = definition_of(code);
+  definition.learned = {learned};
+  report_gain(settings, make_plan(CodeAccess::make(std::move(definition)), settings.options),
+              shipped);
+}
+
 void print_flags(const TuneSettings& settings) {
-  if (settings.code.text.empty()) throw InputError("give a CODE, or --table");
   const Code code = settings.code.load();
   const Plan shipped = make_plan(code, settings.options);
   const auto [tuning, step] = sim::tune(code, settings.options, settings.threads, settings.effort);
@@ -44,12 +74,7 @@ void print_flags(const TuneSettings& settings) {
   std::string flags = fmt::format("--scale {} --offset {:.4g}", tuning.scale, *tuned.offset);
   if (tuned.arithmetic != Arithmetic::f32) flags += fmt::format(" --llr-step {}", *tuned.llr_step);
   OutputFile("-").write(flags + '\n');
-
-  const auto required = [&](const Plan& plan) {
-    return sim::required_ebn0_db(plan, {.backend = "cpu", .threads = settings.threads}, 1e-2, 50);
-  };
-  fmt::print(stderr, "1% of frames fail at {:.2f} dB Eb/N0 with these, and {:.2f} dB by default\n",
-             required(make_plan(code, tuned)), required(shipped));
+  report_gain(settings, make_plan(code, tuned), shipped);
 }
 
 }  // namespace
@@ -67,6 +92,11 @@ void add_tune(Command program) {
       command.option("--schedule", options.schedule, "Order of the updates (default: layered)"),
       command.option("--iterations", options.iterations,
                      "Most iterations (default: the decoder's)")};
+  settings.choices.push_back(
+      command
+          .option("-o,--output", settings.output,
+                  "Learn an order and a weight for each layer, into this file for --tuning")
+          .value_name("FILE"));
   command.option("--effort", settings.effort, "Multiplies the frames simulated (default: 1)");
   command.option("--threads", settings.threads, "CPU threads; 0 means all cores (default: 0)");
   command.flag("--table", settings.table,
@@ -75,7 +105,9 @@ void add_tune(Command program) {
     if (settings.threads < 0 || settings.threads > 4096) {
       throw InputError(fmt::format("threads must be from 0 to 4096, not {}", settings.threads));
     }
-    settings.table ? print_table(settings) : print_flags(settings);
+    if (settings.table) return print_table(settings);
+    if (settings.code.text.empty()) throw InputError("give a CODE, or --table");
+    settings.output.empty() ? print_flags(settings) : write_learned(settings);
   });
 }
 

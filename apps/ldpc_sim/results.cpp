@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <nlohmann/json.hpp>
 
 #include "ldpc/error.hpp"
@@ -15,21 +16,42 @@ using Json = nlohmann::ordered_json;
 
 constexpr const char* format_name = "ldpc_sim results";
 
-/// FNV-1a over the matrix, its layers, and which bits are sent and counted.
-std::string fingerprint(const Plan& plan) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  const auto add = [&](std::uint64_t value) { hash = (hash ^ value) * 0x100000001b3; };
-  add(plan.graph().z);
-  for (const Layer& layer : plan.graph().layers) {
-    add(layer.circulants.size());
-    for (const Circulant& circulant : layer.circulants) {
-      add(circulant.column);
-      add(circulant.shift);
+class Hash {
+ public:
+  void add(std::uint64_t value) { hash_ = (hash_ ^ value) * 0x100000001b3; }
+
+  void add(const Graph& graph) {
+    add(graph.z);
+    for (const Layer& layer : graph.layers) {
+      add(layer.circulants.size());
+      for (const Circulant& circulant : layer.circulants) {
+        add(circulant.column);
+        add(circulant.shift);
+      }
     }
   }
-  for (const std::int32_t source : plan.sources) add(static_cast<std::uint32_t>(source));
-  for (const std::uint32_t output : plan.outputs) add(output);
-  return fmt::format("{:016x}", hash);
+
+  [[nodiscard]] std::string text() const { return fmt::format("{:016x}", hash_); }
+
+ private:
+  std::uint64_t hash_ = 0xcbf29ce484222325;
+};
+
+/// FNV-1a over the matrix, its layers, and which bits are sent and counted.
+std::string fingerprint(const Plan& plan) {
+  Hash hash;
+  hash.add(graph_of(plan.code));
+  for (const std::int32_t source : plan.sources) hash.add(static_cast<std::uint32_t>(source));
+  for (const std::uint32_t output : plan.outputs) hash.add(output);
+  return hash.text();
+}
+
+std::string layers_fingerprint(const Plan& plan) {
+  if (!plan.reordered && plan.weights.empty()) return "standard";
+  Hash hash;
+  hash.add(plan.graph());
+  for (const Weight& weight : plan.weights) hash.add(std::bit_cast<std::uint64_t>(weight));
+  return hash.text();
 }
 
 /// The decimal that the float was written as.
@@ -57,6 +79,8 @@ Json decoder_json(const Plan& plan) {
           {"llr_step", is_fixed ? Json(shortest(numbers.llr_step)) : Json("auto")},
           {"steps_per_llr", shortest(numbers.steps_per_llr)},
           {"correction", plan.rule == Rule::n_best ? shortest(numbers.correction) : 0},
+          {"layers", layers_fingerprint(plan)},
+          {"margin", shortest(numbers.margin)},
           {"retry", plan.retry && !plan.has_second_try() ? decoder_json(*plan.retry) : Json()},
           {"second_try", plan.has_second_try() ? decoder_json(*plan.retry) : Json()}};
 }
@@ -69,7 +93,7 @@ void migrate_decoder(Json& decoder) {
   decoder["offset"] = offset_in_llr_units(decoder.at("offset"), step);
   if (step == 0) decoder["llr_step"] = "auto";
   if (decoder.at("rule") != "n-best") decoder["correction"] = 0;
-  decoder["steps_per_llr"] = 0;
+  decoder.update({{"steps_per_llr", 0}, {"layers", "standard"}, {"margin", 0}});
   decoder["second_try"] = nullptr;
   if (step != 0 && decoder.at("rule") != "sum-product") decoder.erase("median_steps");
   migrate_decoder(decoder.at("retry"));

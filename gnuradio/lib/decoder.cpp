@@ -12,10 +12,15 @@ namespace gr::ldpc {
 
 class decoder_impl : public decoder {
  public:
-  decoder_impl(const std::string& name, const std::string& options)
+  decoder_impl(const std::string& name, const std::string& options, const std::string& tuning)
       : gr::block("ldpc_decoder", io_signature::make(1, 1, sizeof(float)),
                   io_signature::make(1, 1, 1)) {
-    const auto code = open_code(name, *d_logger);
+    auto code = open_code(name, *d_logger);
+    if (!tuning.empty()) {
+      ldpc_code* tuned = nullptr;
+      check(ldpc_code_tuned(code.get(), tuning.c_str(), &tuned));
+      code.reset(tuned);
+    }
     ldpc_stream* made = nullptr;
     check(ldpc_stream_create(code.get(), LDPC_F32, ("positive_is_one=true " + options).c_str(),
                              &made));
@@ -93,8 +98,9 @@ class decoder_impl : public decoder {
   std::vector<ldpc_frame_status> status_;
 };
 
-decoder::sptr decoder::make(const std::string& code, const std::string& options) {
-  return gnuradio::make_block_sptr<decoder_impl>(code, options);
+decoder::sptr decoder::make(const std::string& code, const std::string& options,
+                            const std::string& tuning) {
+  return gnuradio::make_block_sptr<decoder_impl>(code, options, tuning);
 }
 
 }  // namespace gr::ldpc

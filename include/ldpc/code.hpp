@@ -78,6 +78,9 @@ class LDPC_API Code {
   [[nodiscard]] Code punctured(std::span<const std::uint32_t> positions) const;
   /// This code with some information bits fixed at zero and left unsent.
   [[nodiscard]] Code shortened(std::span<const std::uint32_t> positions) const;
+  /// This code with the order and the weights that `ldpc tune -o` wrote. Decoders take them unless
+  /// they are given a scale or an offset.
+  [[nodiscard]] Code tuned(const std::filesystem::path& file) const;
 
   [[nodiscard]] const std::string& name() const;
   /// `none` for a matrix from a file or from rows. Puncturing and shortening keep it.

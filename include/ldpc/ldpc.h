@@ -56,6 +56,8 @@ LDPC_API ldpc_result ldpc_code_punctured(const ldpc_code* code, const uint32_t* 
                                          size_t count, ldpc_code** punctured);
 LDPC_API ldpc_result ldpc_code_shortened(const ldpc_code* code, const uint32_t* positions,
                                          size_t count, ldpc_code** shortened);
+/* The code with the order and the weights that `ldpc tune -o` wrote. */
+LDPC_API ldpc_result ldpc_code_tuned(const ldpc_code* code, const char* path, ldpc_code** tuned);
 LDPC_API void ldpc_code_free(ldpc_code* code);
 
 /* A function that returns a size or a pointer gives 0 on failure, and sets the last error. */

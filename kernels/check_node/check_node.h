@@ -24,11 +24,11 @@ INLINE Word value_of(Word posterior, Word message, const Constants* constants) {
 
 // The least magnitude that a check reads on these edges, with the product of the signs.
 INLINE Word summarise_edges(const Word* posteriors, const Word* messages, int degree, bool in_gap,
-                            const Constants* constants) {
+                            Constants constants) {
   const int last = degree - 1;
-  Word summary = in_gap ? constants->cap : value_of(posteriors[last], messages[last], constants);
+  Word summary = in_gap ? constants.cap : value_of(posteriors[last], messages[last], &constants);
   FOR_EACH_EDGE(edge, last) {
-    summary = word_min_sign(summary, value_of(posteriors[edge], messages[edge], constants));
+    summary = word_min_sign(summary, value_of(posteriors[edge], messages[edge], &constants));
   }
   return summary;
 }

@@ -17,6 +17,16 @@ INLINE u32 word_field(Word word, int frame) {
   return (word >> (FIELD_BITS * frame)) & (2 * FIELD_SIGN - 1);
 }
 
+// `weight` holds the top 16 bits of a layer's own offset, and below them those of its scale; or 0.
+INLINE Constants with_weight(Constants constants, u32 weight) {
+  const u32 spread = FRAMES_PER_WORD == 2 ? 0x10001u : 0x10000u;
+  if (HAS_WEIGHTS && weight != 0) {
+    constants.scale = (weight & 0xffff) * spread;
+    constants.offset = (weight >> 16) * spread;
+  }
+  return constants;
+}
+
 INLINE Word word_saturate(Word value) {
 #if ARITHMETIC == ARITHMETIC_I8
   return word_max(word_min(value, word_of_steps(127)), word_of_steps(128) | SIGN_BITS);

@@ -84,10 +84,15 @@ INLINE Word read_input(const Group* group, const PackInput* input, int first, in
   return first >= 0 ? clipped : first == SOURCE_SHORTENED ? limit : 0;
 }
 
-// Returns the frames for which any thread's `worst` is not above zero, after a barrier. The votes
-// take turns in three words, so that one can be cleared while another may still be read.
+// Where a test's verdict starts, which its bits then lower.
+INLINE Word just_decided(const Group* group) {
+  return word_add(group->job.constants.undecided, word_of_steps(1));
+}
+
+// Returns the frames for which any thread's `worst` is negative or undecided, after a barrier. The
+// votes take turns in three words, so that one can be cleared while another may still be read.
 INLINE u32 vote_failing(Group* group, Word worst) {
-  const Word failed = ~negative_frames(word_subtract(0, worst));
+  const Word failed = ~negative_frames(word_subtract(group->job.constants.undecided, worst));
   u32 frames = 0;
   FOR_EACH_FRAME(frame) frames |= word_field(failed, frame) / FIELD_SIGN << frame;
   frames <<= THREAD_PACK * FRAMES_PER_WORD;

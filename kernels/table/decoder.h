@@ -120,6 +120,7 @@ INLINE void load(Decoder* d, const Prepared* prepared, Group* group) {
 INLINE void update_rows(const Decoder* d, Group* group, const Segment* segment, bool first,
                         int degree, u32* bytes, Word* posteriors, Word* messages) {
   const int words = (degree + MESSAGES_PER_WORD - 1) / MESSAGES_PER_WORD;
+  const Constants constants = with_weight(group->job.constants, segment->weight);
   const u32 stride = FLOODING ? segment->rows * d->width : MESSAGE_TILE;
   FOR_EACH_LANE(row, lane, segment->rows, first_row_of(d, segment)) {
     const u32 index = row * d->width + lane;
@@ -142,7 +143,7 @@ INLINE void update_rows(const Decoder* d, Group* group, const Segment* segment, 
       }
     }
 
-    update_check(posteriors, messages, degree, false, IN_GAP, &group->job.constants);
+    update_check(posteriors, messages, degree, false, IN_GAP, &constants);
 
     if (!FLOODING) {
       FOR_EACH_EDGE(edge, degree) AT(POSTERIORS, bytes[edge]) = posteriors[edge];
@@ -240,11 +241,11 @@ INLINE void iterate(Decoder* d, Group* group, bool first) {
   } while (next.segment.kind != SEGMENT_END);
 }
 
-// Lowers `worst` to zero or below for a check that fails or has an undecided bit.
+// Lowers `worst` for a check that fails or has an undecided bit.
 INLINE Word test_rows(const Decoder* d, const Group* group, const Segment* segment, Word worst) {
   FOR_EACH_LANE(row, lane, segment->rows, first_row_of(d, segment)) {
     const u32 degree = segment->degree - IN_GAP;
-    Word verdict = word_of_steps(1);
+    Word verdict = just_decided(group);
     NO_UNROLL for (u32 part = 0; part < QUADS_FOR(degree); ++part) {
       const Quad entries = *entries_of(group, segment, row, part);
       FOR_EACH_EDGE(i, WORDS_PER_QUAD) {
@@ -259,7 +260,7 @@ INLINE Word test_rows(const Decoder* d, const Group* group, const Segment* segme
 
 INLINE u32 find_failing(Decoder* d, Group* group, u32 active) {
   GLOBAL const AlignedSegment* list = segments_at(group, header_of(group)->syndrome_segments);
-  Word worst = word_of_steps(1);
+  Word worst = just_decided(group);
   u32 failing = 0;
   do {
     AlignedSegment next;

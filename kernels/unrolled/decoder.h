@@ -107,8 +107,8 @@ INLINE void load(Decoder* d, const Prepared* prepared, Group* group) {
   finish_run(&run, group, &input);
 }
 
-INLINE Constants with_cap(const Group* group, Word cap) {
-  Constants constants = group->job.constants;
+INLINE Constants layer_constants(const Group* group, Word cap, u32 weight) {
+  Constants constants = with_weight(group->job.constants, weight);
   constants.cap = cap;
   return constants;
 }
@@ -122,20 +122,20 @@ INLINE void update_layer(Word* posteriors, Word* messages, int degree, bool ends
 }
 
 #define CAP group->job.constants.cap
-#define UPDATE_LAYER(first, degree, ends_in_leaf, gap, cap)                                     \
+#define UPDATE_LAYER(first, degree, ends_in_leaf, gap, cap, weight)                             \
   update_layer(d->posterior + (first), d->message + (first), degree, ends_in_leaf, IN_GAP(gap), \
-               with_cap(group, cap));
-#define CALL_LAYER(first, kind, cap)                                                   \
+               layer_constants(group, cap, weight));
+#define CALL_LAYER(first, kind, cap, weight)                                           \
   call_layer_##kind(d->posterior + (first), d->message + (first), d->packed + (first), \
-                    with_cap(group, cap));
+                    layer_constants(group, cap, weight));
 
 // A row too long for the registers runs in parts. The minimum and the sign of the other parts reach
 // each one through its cap.
 #define PART_CAP(first) d->part_cap[first]
 #define OPEN_PART(first) PART_CAP(first) = CAP;
-#define SUMMARISE(first, degree, gap)                                                             \
+#define SUMMARISE(first, degree, gap, weight)                                                     \
   d->summary = summarise_edges(d->posterior + (first), d->message + (first), degree, IN_GAP(gap), \
-                               &group->job.constants);
+                               layer_constants(group, CAP, weight));
 #define LOWER_CAP(first) PART_CAP(first) = word_min_sign(PART_CAP(first), d->summary);
 
 // For the further circulants of a layer on one column.
@@ -146,21 +146,21 @@ INLINE void update_layer(Word* posteriors, Word* messages, int degree, bool ends
 
 INLINE void iterate(Decoder* d, Group* group, bool first) { ITERATION_STEPS; }
 
-// Above zero if the check holds and none of its bits is undecided.
-INLINE Word test_check(const Word* posteriors, int degree, bool in_gap) {
-  Word verdict = in_gap ? word_of_steps(1) : posteriors[degree - 1];
+// The least magnitude among the bits, negative if the check fails.
+INLINE Word test_check(const Group* group, const Word* posteriors, int degree, bool in_gap) {
+  Word verdict = in_gap ? just_decided(group) : posteriors[degree - 1];
   FOR_EACH_EDGE(edge, degree - 1) verdict = word_min_sign(verdict, posteriors[edge]);
   return verdict;
 }
 
 #define TEST_LAYER(first, degree, gap) \
-  worst = word_min(worst, test_check(d->posterior + (first), degree, IN_GAP(gap)));
+  worst = word_min(worst, test_check(group, d->posterior + (first), degree, IN_GAP(gap)));
 #define VOTE()                          \
   failing = vote_failing(group, worst); \
   if ((active & ~failing) == 0) return failing;
 
 INLINE u32 find_failing(Decoder* d, Group* group, u32 active) {
-  Word worst = word_of_steps(1);
+  Word worst = just_decided(group);
   u32 failing = 0;
   SYNDROME_STEPS
   return failing;

@@ -86,6 +86,10 @@ class Code:
         """This code with some information bits fixed at zero and left unsent."""
         return self._wrap(self._native.shortened(self._positions(positions)))
 
+    def tuned(self, path: str | os.PathLike[str]) -> Code:
+        """This code with the order and the weights that `ldpc tune -o` wrote."""
+        return self._wrap(self._native.tuned(path))
+
     def _positions(self, positions: Iterable[int]) -> list[int]:
         listed = [operator.index(position) for position in positions]
         for position in listed:

@@ -42,6 +42,7 @@ void bind_code(nb::module_& module) {
       .def_static("from_rows", &Code::from_rows, WithoutGil())
       .def("punctured", &derived<&Code::punctured>, WithoutGil())
       .def("shortened", &derived<&Code::shortened>, WithoutGil())
+      .def("tuned", &Code::tuned, WithoutGil())
       .def("name", &Code::name)
       .def("n", &Code::n)
       .def("m", &Code::m)

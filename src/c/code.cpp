@@ -63,6 +63,10 @@ LDPC_API ldpc_result ldpc_code_shortened(const ldpc_code* code, const uint32_t* 
                 [&] { return code_of(code).shortened(array_at(positions, count, "positions")); });
 }
 
+LDPC_API ldpc_result ldpc_code_tuned(const ldpc_code* code, const char* path, ldpc_code** tuned) {
+  return create(tuned, [&] { return code_of(code).tuned(non_null(path, "path")); });
+}
+
 LDPC_API void ldpc_code_free(ldpc_code* code) { delete code; }
 
 LDPC_API size_t ldpc_code_n(const ldpc_code* code) {

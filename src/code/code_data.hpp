@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "code/graph.hpp"
+#include "code/learned.hpp"
 #include "code/matrix.hpp"
 
 namespace ldpc {
@@ -29,6 +30,8 @@ struct CodeDefinition {
   bool has_c2_generator = false;
   Standard standard = Standard::none;
   NominalRate nominal_rate = {};
+  /// From Code::tuned.
+  std::vector<Learned> learned = {};
 };
 
 struct CodeData {

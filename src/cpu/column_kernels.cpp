@@ -178,13 +178,17 @@ FrameMask converged(const Geometry& geometry, const Syndrome& syndrome, const st
   if (candidates == 0) return 0;
   const auto tail = hn::MaskFromVec(tail_lanes<T>(geometry));
   const std::size_t last = (geometry.vectors - 1) * vector_bytes;
+  const Vec<T> margin = splat<T>(syndrome.margin);
+  const auto is_unsure = [&](const std::byte* at) {
+    return hn::And(hn::Lt(load<T>(at), margin), hn::Gt(load<T>(at), hn::Neg(margin)));
+  };
   auto undecided = hn::FirstN(Tag<T>(), 0);
   for (const Placement& placement : syndrome.columns) {
     const std::byte* const column = columns + placement.buffer;
     for (std::size_t i = 0; i < last; i += vector_bytes) {
-      undecided = hn::Or(undecided, hn::Eq(load<T>(column + i), zero<T>()));
+      undecided = hn::Or(undecided, is_unsure(column + i));
     }
-    undecided = hn::Or(undecided, hn::And(tail, hn::Eq(load<T>(column + last), zero<T>())));
+    undecided = hn::Or(undecided, hn::And(tail, is_unsure(column + last)));
   }
   return candidates & ~frames_of<T>(undecided, geometry);
 }

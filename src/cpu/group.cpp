@@ -24,11 +24,11 @@ void Group::start(const std::byte* natural, FrameMask fresh, FrameMask running) 
 void Group::iterate(bool complete) {
   const Geometry& geometry = layout_.geometry;
   Sweep sweep{.geometry = geometry,
-              .constants = &design_.constants,
+              .constants = design_.constants.data(),
               .columns = columns_.data(),
               .zeros = all_stale_ ? zeros_.data() : nullptr,
               .scratch = scratch_.data(),
-              .store_leaves = complete};
+              .store_leaves = complete && plan_.numbers.margin == 0};
   const bool clear = stale_ != 0 && !all_stale_;
   const LayerKernel* kernel = design_.kernels.data();
   for (const LayerCall& call : layout_.calls) {
@@ -43,6 +43,7 @@ void Group::iterate(bool complete) {
       (*kernel)(sweep, call.run);
     }
     ++kernel;
+    ++sweep.constants;
     for (const LayerMerge& merge : call.merges) {
       design_.columns.merge(geometry, merge.merge, columns_.data());
     }

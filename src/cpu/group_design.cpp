@@ -8,17 +8,17 @@
 namespace ldpc::cpu {
 namespace {
 
-CheckConstants make_constants(const Plan& plan) {
+CheckConstants make_constants(const Plan& plan, const Weight& weight) {
   const Numbers& numbers = plan.numbers;
-  CheckConstants constants{.scale = numbers.scale,
+  CheckConstants constants{.scale = weight.scale,
                            // Any larger offset does the same, and might not fit in a lane.
-                           .offset = std::min(numbers.offset, numbers.cap),
+                           .offset = std::min(weight.offset, numbers.cap),
                            .cap = numbers.cap,
                            .correction = numbers.correction,
                            .best = static_cast<std::size_t>(plan.best)};
   float magnitude = 0;
   for (std::uint8_t& shaped : constants.shaped) {
-    shaped = std::lrint(std::max(magnitude++ - numbers.offset, 0.0F) * numbers.scale);
+    shaped = std::lrint(std::max(magnitude++ - weight.offset, 0.0F) * weight.scale);
   }
   return constants;
 }
@@ -34,15 +34,16 @@ LayerKernel layer_kernel(const Plan& plan, Isa isa, Variant variant, std::size_t
 }  // namespace
 
 GroupDesign::GroupDesign(const Plan& plan, Isa isa, Variant wanted, std::uint32_t frames)
-    : constants(make_constants(plan)),
-      columns(column_kernels(isa, plan.arithmetic)),
+    : columns(column_kernels(isa, plan.arithmetic)),
       layout(make_layout(plan, make_geometry(plan, columns.vector_bytes, frames))),
-      syndrome{layout.syndrome_layers, layout.syndrome_offsets.data(), layout.homes} {
+      syndrome{layout.syndrome_layers, layout.syndrome_offsets.data(), layout.tested,
+               std::max(static_cast<int>(plan.numbers.margin), 1)} {
   std::array<std::size_t, names_of(Variant{}).size()> edges = {};
   for (const LayerCall& call : layout.calls) {
     const std::size_t degree = call.run.degree;
     const Variant chosen =
         wanted == Variant::automatic ? best_variant(isa, plan.arithmetic, degree) : wanted;
+    constants.push_back(make_constants(plan, call.weight));
     kernels.push_back(layer_kernel(plan, isa, chosen, degree));
     edges.at(static_cast<std::size_t>(chosen)) += degree * call.run.layers;
   }

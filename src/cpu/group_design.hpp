@@ -17,10 +17,10 @@ struct GroupDesign {
   GroupDesign& operator=(GroupDesign&&) = delete;
   ~GroupDesign() = default;
 
-  CheckConstants constants;
   ColumnKernels columns;
   Layout layout;
-  /// One for each of the layout's calls.
+  /// One of each for each of the layout's calls.
+  std::vector<CheckConstants> constants;
   std::vector<LayerKernel> kernels;
   /// The variant that updates the most edges.
   Variant variant = Variant::min_max;

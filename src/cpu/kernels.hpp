@@ -123,8 +123,9 @@ struct Syndrome {
   std::span<const SyndromeLayer> layers;
   /// Where each edge of each vector of each layer loads.
   const std::uint32_t* offsets = nullptr;
-  /// Every column's posteriors.
+  /// The posteriors that must be at least `margin` from 0. For floats, 1 means any distance.
   std::span<const Placement> columns;
+  int margin = 1;
 };
 
 /// The passes over a group's columns, other than the check nodes.

@@ -76,7 +76,9 @@ class LayoutBuilder {
   Layout build() && {
     find_rotations();
     make_homes();
-    for (const Layer& layer : graph_.layers) add_syndrome(layer);
+    for (const Layer& layer : graph_.layers) {
+      if (plan_.tests(layer)) add_syndrome(layer);
+    }
     for (std::size_t layer = 0; layer < graph_.layers.size(); ++layer) add_layer(layer);
     if (flooding_) add_column_sums();
     layout_.column_bytes = pool_.bytes();
@@ -139,7 +141,8 @@ class LayoutBuilder {
   void make_homes() {
     const Geometry& geometry = layout_.geometry;
     for (Column& column : columns_) column.home = pool_.add();
-    const bool reads_first_posteriors = plan_.early_stop || plan_.iterations == 0;
+    const bool reads_first_posteriors =
+        (plan_.early_stop || plan_.iterations == 0) && plan_.numbers.margin == 0;
     for (std::uint32_t index = 0; index < graph_.columns; ++index) {
       Column& column = columns_[index];
       column.buffer = {column.home, column.moves.empty() ? 0 : column.moves.front()};
@@ -149,6 +152,7 @@ class LayoutBuilder {
           .rotation = column.rotation * geometry.position_bytes(),
           .limit = plan_.is_leaf[index] ? plan_.numbers.leaf_limit : plan_.numbers.input_limit};
       layout_.homes.push_back(placement);
+      if (plan_.tests_column(index)) layout_.tested.push_back(placement);
       if (!column.is_leaf || reads_first_posteriors) layout_.inputs.push_back(placement);
       if (column.is_leaf || flooding_) {
         placement.buffer = column.input = pool_.add();
@@ -234,6 +238,7 @@ class LayoutBuilder {
     const Column& last = columns_[layer.circulants.back().column];
     const std::uint32_t message_stride = (degree - (last.is_leaf ? 1 : 0)) * geometry.vector_bytes;
     LayerCall call{.run = {.degree = degree, .layers = 1, .has_leaf = last.is_leaf},
+                   .weight = plan_.weight_of(index),
                    .first_offset = layout_.offsets.size(),
                    .first_message = layout_.message_bytes,
                    .message_bytes = std::size_t{message_stride} * geometry.vectors};
@@ -269,7 +274,7 @@ class LayoutBuilder {
     if (!layout_.calls.empty() && !call.gap) {
       LayerCall& open = layout_.calls.back();
       if (open.run.degree == call.run.degree && open.run.has_leaf == call.run.has_leaf &&
-          !open.gap && open.merges.empty() &&
+          open.weight == call.weight && !open.gap && open.merges.empty() &&
           open.message_bytes + call.message_bytes <= most_message_bytes) {
         ++open.run.layers;
         open.message_bytes += call.message_bytes;

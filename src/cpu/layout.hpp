@@ -28,6 +28,7 @@ struct LayerMerge {
 /// One call of a layer kernel, and what follows it.
 struct LayerCall {
   LayerRun run;
+  Weight weight;
   std::size_t first_offset = 0;
   std::size_t first_message = 0;
   std::size_t message_bytes = 0;
@@ -54,6 +55,8 @@ struct Layout {
   std::vector<Placement> homes = {};
   /// Everywhere that a frame's input goes.
   std::vector<Placement> inputs = {};
+  /// The homes that the status looks at.
+  std::vector<Placement> tested = {};
   std::vector<SyndromeLayer> syndrome_layers = {};
   std::vector<std::uint32_t> syndrome_offsets = {};
 };

@@ -17,11 +17,6 @@ constexpr float usual_step = 0.25F;
 constexpr float finest_step_for_offset = 0.1F;
 constexpr std::uint32_t largest_i16_posterior = 1920;
 
-void set_float_leaf_limit(Numbers& numbers) {
-  numbers.leaf_limit =
-      std::min(numbers.input_limit, (numbers.cap - numbers.offset) * numbers.scale / 2);
-}
-
 Numbers float_numbers(const DecoderOptions& options, const Tuning& tuning, bool tuned) {
   Numbers numbers{.scale = tuned ? tuning.scale : options.scale.value_or(1),
                   .offset = options.offset.value_or(0),
@@ -41,7 +36,6 @@ Numbers float_numbers(const DecoderOptions& options, const Tuning& tuning, bool 
     numbers.llr_step = 0;
     numbers.steps_per_llr = tuning.steps_per_llr;
   }
-  set_float_leaf_limit(numbers);
   return numbers;
 }
 
@@ -77,6 +71,22 @@ float largest_magnitude(const DecoderOptions& options, const Numbers& numbers) {
 
 }  // namespace
 
+float rounded_scale(float scale) {
+  return scale == 1 ? 1 : (2 * std::floor(scale * 128) + 1) / 256;
+}
+
+void limit_leaves(const DecoderOptions& options, const Weight& weight, Numbers& numbers) {
+  const float limit =
+      options.arithmetic == Arithmetic::f32
+          ? (numbers.cap - weight.offset) * weight.scale / 2
+          : std::nearbyint((largest_magnitude(options, numbers) - weight.offset) * weight.scale) -
+                1;
+  if (limit <= 0) {
+    throw InputError("the scale is too small, or the offset too large, to leave any message");
+  }
+  numbers.leaf_limit = std::min(numbers.leaf_limit, limit);
+}
+
 Numbers resolve_numbers(const DecoderOptions& options, const Tuning& tuning,
                         std::uint32_t largest_column_degree) {
   const bool tuned = !options.scale && !options.offset;
@@ -93,7 +103,7 @@ Numbers resolve_numbers(const DecoderOptions& options, const Tuning& tuning,
     }
     numbers.input_limit = wide ? 63 : 30;
     numbers.cap = wide ? static_cast<float>(std::min(room, 63U)) : 31;
-    numbers.scale = scale == 1 ? 1 : (2 * std::floor(scale * 128) + 1) / 256;
+    numbers.scale = rounded_scale(scale);
     numbers.llr_step = options.llr_step.value_or(options.offset ? step_for(*options.offset) : 0);
     if (numbers.llr_step == 0) numbers.steps_per_llr = tuning.steps_per_llr;
     if (tuned) numbers.offset = static_cast<float>(tuning.offset);
@@ -102,13 +112,9 @@ Numbers resolve_numbers(const DecoderOptions& options, const Tuning& tuning,
         largest_correction, numbers.llr_step == 0
                                 ? static_cast<float>(tuning.correction)
                                 : std::nearbyint(8 * correction_in_llr_units / numbers.llr_step));
-    const float largest_message =
-        std::nearbyint((largest_magnitude(options, numbers) - numbers.offset) * numbers.scale);
-    numbers.leaf_limit = std::min(numbers.input_limit, largest_message - 1);
   }
-  if (numbers.leaf_limit <= 0) {
-    throw InputError("the scale is too small, or the offset too large, to leave any message");
-  }
+  numbers.leaf_limit = numbers.input_limit;
+  limit_leaves(options, {numbers.scale, numbers.offset}, numbers);
   return numbers;
 }
 
@@ -124,7 +130,8 @@ Numbers second_try_numbers(Rule rule, const Numbers& first, const Tuning& tuning
                   .cap = 0x1p44F,
                   .input_limit = 0x1p40F,
                   .steps_per_llr = first.steps_per_llr};
-  set_float_leaf_limit(numbers);
+  numbers.leaf_limit = numbers.input_limit;
+  limit_leaves({.arithmetic = Arithmetic::f32}, {numbers.scale, 0}, numbers);
   return numbers;
 }
 

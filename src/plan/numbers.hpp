@@ -15,4 +15,11 @@ Numbers resolve_numbers(const DecoderOptions& options, const Tuning& tuning,
 /// Those of the second try that follows a pass with this rule and these numbers.
 Numbers second_try_numbers(Rule rule, const Numbers& first, const Tuning& tuning);
 
+/// To an odd number of 256ths, as `i16` and `i8` need it; 1 stays 1.
+float rounded_scale(float scale);
+
+/// Lowers the leaf limit to what a check with this weight can overrule. Throws InputError if that
+/// is nothing.
+void limit_leaves(const DecoderOptions& options, const Weight& weight, Numbers& numbers);
+
 }  // namespace ldpc

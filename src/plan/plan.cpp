@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "ldpc/error.hpp"
+#include "plan/layers.hpp"
 #include "plan/numbers.hpp"
 #include "plan/tuning.hpp"
 #include "support/names.hpp"
@@ -87,6 +88,7 @@ std::uint32_t rate_of(const Plan& plan) {
 Plan second_try_of(const Plan& first, const Tuning& tuning) {
   Plan second = first;
   second.is_second_try = true;
+  second.weights.clear();
   if (first.rule != Rule::sum_product) second.rule = Rule::min_sum;
   second.arithmetic = Arithmetic::f32;
   second.numbers = second_try_numbers(first.rule, first.numbers, tuning);
@@ -110,6 +112,7 @@ Plan make_plan(const Code& code, const DecoderOptions& options, const Tuning& tu
   describe_columns(plan);
   plan.numbers = resolve_numbers(valid, tuning, std::ranges::max(plan.column_degrees));
   map_positions(plan);
+  tune_layers(valid, tuning, plan);
   const bool has_second_try = valid.second_try && valid.early_stop && plan.iterations > 0 &&
                               !valid.scale && !valid.offset && !valid.llr_step;
   if (plan.numbers.steps_per_llr != 0 || has_second_try) plan.rate = rate_of(plan);

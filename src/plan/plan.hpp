@@ -25,6 +25,17 @@ struct Numbers {
   /// has been given its own gain.
   float llr_step = 0;
   float steps_per_llr = 0;
+  /// If not 0, the status tests only the layers without a bit of degree 1, and their posteriors
+  /// must be at least this far from 0.
+  float margin = 0;
+};
+
+/// A layer's own `Numbers::scale` and `offset`.
+struct Weight {
+  float scale = 1;
+  float offset = 0;
+
+  friend bool operator==(const Weight&, const Weight&) = default;
 };
 
 inline constexpr std::int32_t source_punctured = -1;
@@ -47,6 +58,11 @@ struct Plan {
   /// Takes only the doubtful among the frames that failed, and leaves those that fail again alone.
   bool is_second_try = false;
 
+  /// The code's graph with its layers in the order of decoding, or null if that is the code's own.
+  std::shared_ptr<const Graph> reordered = nullptr;
+  /// For each layer in that order, or empty if all have those of `numbers`.
+  std::vector<Weight> weights = {};
+
   /// For each graph position, its LLR's index in the frame, or one of the `source_` constants.
   std::vector<std::int32_t> sources = {};
   /// For each bit or posterior of the output, its graph position.
@@ -58,7 +74,18 @@ struct Plan {
   /// The plan for the frames that fail, or null. A host engine only lists them: see api/retry.hpp.
   std::shared_ptr<const Plan> retry = nullptr;
 
-  [[nodiscard]] const Graph& graph() const { return graph_of(code); }
+  [[nodiscard]] const Graph& graph() const { return reordered ? *reordered : graph_of(code); }
+  [[nodiscard]] Weight weight_of(std::size_t layer) const {
+    return weights.empty() ? Weight{numbers.scale, numbers.offset} : weights[layer];
+  }
+  /// Whether the status needs the column's posteriors, and whether it tests the layer's checks.
+  [[nodiscard]] bool tests_column(std::size_t column) const {
+    return numbers.margin == 0 || column_degrees[column] != 1;
+  }
+  [[nodiscard]] bool tests(const Layer& layer) const {
+    return tests_column(layer.circulants.back().column);
+  }
+  [[nodiscard]] bool has_offset() const { return numbers.offset > 0 || !weights.empty(); }
   [[nodiscard]] const FrameLayout& frame() const { return frame_layout_of(code); }
   [[nodiscard]] bool has_second_try() const { return retry && retry->is_second_try; }
   /// This plan and its retries.

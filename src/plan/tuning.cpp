@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "code/code_data.hpp"
 #include "code/table.hpp"
 #include "support/embedded.hpp"
 #include "support/names.hpp"
@@ -65,9 +66,27 @@ const TuningRow& nearest_tuning_row(const Code& code) {
   });
 }
 
+void add_learned(const Code& code, Rule rule, Arithmetic arithmetic, Tuning& tuning) {
+  static const std::vector<Learned> shipped = parse_learned(embedded_file("codes/learned.txt"));
+  std::optional<Learned> learned = learned_for(shipped, graph_of(code), rule, arithmetic);
+  tuning.has_strong_core =
+      code.standard() == Standard::nr || (learned && family_of(learned->code) == "nr");
+  if (const auto& own = definition_of(code).learned; !own.empty()) {
+    learned = learned_for(own, graph_of(code), rule, arithmetic);
+  }
+  if (!learned) return;
+  tuning.order = std::move(learned->order);
+  tuning.weights = std::move(learned->weights);
+  if (tuning.weights.empty()) return;
+  const float steps_per_llr = static_cast<float>(learned->steps) / table_steps_unit;
+  tuning.correction = static_cast<int>(
+      std::lround(static_cast<float>(tuning.correction) * steps_per_llr / tuning.steps_per_llr));
+  tuning.steps_per_llr = steps_per_llr;
+}
+
 }  // namespace
 
-Tuning default_tuning(const Code& code, Rule rule, Arithmetic arithmetic, int best) {
+Tuning table_tuning(const Code& code, Rule rule, Arithmetic arithmetic, int best) {
   const TuningRow& row = nearest_tuning_row(code);
   const auto column = std::ranges::find(tuned_decoders, std::pair(rule, arithmetic));
   Tuning tuning =
@@ -82,6 +101,12 @@ Tuning default_tuning(const Code& code, Rule rule, Arithmetic arithmetic, int be
     tuning.scale = 1 - share * (1 - tuning.scale);
     tuning.offset = static_cast<int>(std::lround(share * static_cast<float>(tuning.offset)));
   }
+  return tuning;
+}
+
+Tuning default_tuning(const Code& code, Rule rule, Arithmetic arithmetic, int best) {
+  Tuning tuning = table_tuning(code, rule, arithmetic, best);
+  if (rule != Rule::sum_product) add_learned(code, rule, arithmetic, tuning);
   return tuning;
 }
 

@@ -3,7 +3,9 @@
 #include <array>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "code/learned.hpp"
 #include "ldpc/code.hpp"
 #include "ldpc/options.hpp"
 
@@ -22,9 +24,18 @@ struct Tuning {
   // These two are the same for all of a code's decoders.
   float second_try_scale = 1;
   int iterations = 25;
+
+  /// The layers in the order of decoding, and each one's weight in the code's own order. Empty for
+  /// that order, and for `scale` and `offset` everywhere.
+  std::vector<std::uint32_t> order = {};
+  std::vector<LayerWeight> weights = {};
+  /// The layers without a bit of degree 1 are known to be a good code by themselves.
+  bool has_strong_core = false;
 };
 
 /// From codes/tuning.txt: the row of the code whose mean degrees are nearest to this one's.
+Tuning table_tuning(const Code& code, Rule rule, Arithmetic arithmetic, int best = 3);
+/// The same, with the order and the weights of Code::tuned, or else of codes/learned.txt.
 Tuning default_tuning(const Code& code, Rule rule, Arithmetic arithmetic, int best = 3);
 
 /// The columns of that table.

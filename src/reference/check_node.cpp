@@ -72,7 +72,8 @@ void sum_product(const Plan& plan, std::span<float> magnitudes) {
 
 }  // namespace
 
-void update_check(const Plan& plan, std::span<const float> values, std::span<float> messages) {
+void update_check(const Plan& plan, const Weight& weight, std::span<const float> values,
+                  std::span<float> messages) {
   const Numbers& numbers = plan.numbers;
   bool odd = false;
   for (std::size_t edge = 0; edge < values.size(); ++edge) {
@@ -84,7 +85,7 @@ void update_check(const Plan& plan, std::span<const float> values, std::span<flo
   if (plan.rule == Rule::sum_product) sum_product(plan, messages);
 
   for (std::size_t edge = 0; edge < values.size(); ++edge) {
-    float magnitude = std::max(messages[edge] - numbers.offset, 0.0F) * numbers.scale;
+    float magnitude = std::max(messages[edge] - weight.offset, 0.0F) * weight.scale;
     if (plan.arithmetic != Arithmetic::f32) magnitude = std::rint(magnitude);
     messages[edge] = odd != (values[edge] < 0) ? -magnitude : magnitude;
   }

@@ -7,6 +7,7 @@
 namespace ldpc::reference {
 
 /// The new message on each edge of a check, from the value read on each.
-void update_check(const Plan& plan, std::span<const float> values, std::span<float> messages);
+void update_check(const Plan& plan, const Weight& weight, std::span<const float> values,
+                  std::span<float> messages);
 
 }  // namespace ldpc::reference

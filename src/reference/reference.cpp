@@ -1,6 +1,7 @@
 #include "reference/reference.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <span>
 #include <vector>
@@ -17,7 +18,7 @@ class ReferenceEngine final : public Engine {
  public:
   explicit ReferenceEngine(const Plan& plan) : plan_(plan), z_(plan.graph().z) {
     for (const Layer& layer : plan.graph().layers) {
-      LayerState state{.circulants = layer.circulants};
+      LayerState state{layer.circulants, plan.weight_of(layers_.size()), plan.tests(layer)};
       for (std::uint32_t check = 0; check < z_; ++check) {
         for (const Circulant& circulant : layer.circulants) {
           state.positions.push_back(circulant.column * z_ + (check + circulant.shift) % z_);
@@ -52,6 +53,8 @@ class ReferenceEngine final : public Engine {
   /// The vectors hold the edges of check 0, then those of check 1, and so on.
   struct LayerState {
     std::span<const Circulant> circulants;
+    Weight weight;
+    bool is_tested;
     std::vector<std::uint32_t> positions = {};
     std::vector<float> messages = {};
   };
@@ -84,7 +87,7 @@ class ReferenceEngine final : public Engine {
     }
     const std::size_t degree = layer.circulants.size();
     for (std::size_t first = 0; first < values_.size(); first += degree) {
-      update_check(plan_, std::span(values_).subspan(first, degree),
+      update_check(plan_, layer.weight, std::span(values_).subspan(first, degree),
                    std::span(layer.messages).subspan(first, degree));
     }
   }
@@ -120,6 +123,7 @@ class ReferenceEngine final : public Engine {
 
   [[nodiscard]] bool converged() const {
     for (const LayerState& layer : layers_) {
+      if (!layer.is_tested) continue;
       const std::size_t degree = layer.circulants.size();
       for (std::size_t first = 0; first < layer.positions.size(); first += degree) {
         bool odd = false;
@@ -129,7 +133,12 @@ class ReferenceEngine final : public Engine {
         if (odd) return false;
       }
     }
-    return std::find(posteriors_.begin(), posteriors_.end(), 0.0F) == posteriors_.end();
+    for (std::size_t position = 0; position < posteriors_.size(); ++position) {
+      const float magnitude = std::abs(posteriors_[position]);
+      const bool is_sure = magnitude != 0 && magnitude >= plan_.numbers.margin;
+      if (plan_.tests_column(position / z_) && !is_sure) return false;
+    }
+    return true;
   }
 
   void write(float step, std::uint8_t* output) const {

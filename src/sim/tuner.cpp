@@ -253,12 +253,16 @@ class TuningSearch {
 
 }  // namespace
 
-TuningResult tune(const Code& code, const DecoderOptions& options, int threads, double effort) {
+void require_tunable(const DecoderOptions& options, double effort) {
   if (options.rule == Rule::sum_product) throw InputError("sum-product has nothing to tune");
   if (options.iterations < 1) throw InputError("tuning needs at least one iteration");
   if (!(effort > 0 && effort <= 1000)) {
     throw InputError(fmt::format("the effort must be above 0 and up to 1000, not {}", effort));
   }
+}
+
+TuningResult tune(const Code& code, const DecoderOptions& options, int threads, double effort) {
+  require_tunable(options, effort);
   return TuningSearch(code, options, threads, effort, true).run();
 }
 

@@ -15,6 +15,9 @@ struct TuningResult {
   float llr_step = 1;
 };
 
+/// Throws InputError if the decoder has nothing to tune, or the effort is out of range.
+void require_tunable(const DecoderOptions& options, double effort);
+
 /// Searches for the best settings in the waterfalls of BPSK and 1024-QAM, on the CPU. `effort`
 /// multiplies the frames that each candidate decodes. The result does not depend on the threads,
 /// nor on the shipped defaults but for the second try's scale.

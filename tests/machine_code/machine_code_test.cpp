@@ -88,10 +88,10 @@ class MachineCode : public testing::TestWithParam<std::string> {
     const gpu::Request request{limits, plan, static_cast<Variant>(variant)};
     gpu::Source program = gpu::assemble(
         "check_node/check_node.h",
-        define("FRAMES_PER_WORD", is_nvidia() ? 2 : 1) +
-            define("ARITHMETIC", ARITHMETIC_I16) + define("HAS_OFFSET", 1) + define("RULE", rule) +
-            define("VARIANT", variant) + define("BEST", best) +
-            define("REPLACE_LARGEST", replaces), gpu::headers_for(request));
+        define("FRAMES_PER_WORD", is_nvidia() ? 2 : 1) + define("ARITHMETIC", ARITHMETIC_I16) +
+            define("HAS_OFFSET", 1) + define("HAS_WEIGHTS", 0) + define("RULE", rule) +
+            define("VARIANT", variant) + define("BEST", best) + define("REPLACE_LARGEST", replaces),
+        gpu::headers_for(request));
     program.text += one_check(extra);
     disassemble(program);
   }
@@ -170,9 +170,9 @@ TEST_P(MachineCode, PtxKernelsAreOpenClToo) {
   const gpu::Limits limits = gpu::typical_limits("sm_90");
   const Plan plan = make_plan(Code::named("nr:bg1:z384"), {});
   const gpu::HeaderChoices headers = gpu::headers_for({limits, plan});
-  const std::string definitions =
-      gpu::define("BRANCHLESS", 1) + "#define STEP PERMUTE\n" +
-      gpu::define("CHAINS", 1) + gpu::define("STEPS_PER_ROUND", 1) + gpu::define("MOST_THREADS", 1);
+  const std::string definitions = gpu::define("BRANCHLESS", 1) + "#define STEP PERMUTE\n" +
+                                  gpu::define("CHAINS", 1) + gpu::define("STEPS_PER_ROUND", 1) +
+                                  gpu::define("MOST_THREADS", 1);
   EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_unrolled_decoder({limits, plan}, true)->source));
   EXPECT_TRUE(is_opencl_for_nvidia(gpu::design_table_decoder({limits, plan}).source));
   EXPECT_TRUE(is_opencl_for_nvidia(gpu::assemble("bench/select_failed.h", definitions, headers)));

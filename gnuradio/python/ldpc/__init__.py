@@ -12,7 +12,9 @@ def encoder(code: str | os.PathLike[str]) -> Any:
     return ldpc_python.encoder(os.fspath(code))
 
 
-def decoder(code: str | os.PathLike[str], **options: object) -> Any:
+def decoder(
+    code: str | os.PathLike[str], *, tuning: str | os.PathLike[str] = "", **options: object
+) -> Any:
     """Float LLRs in, positive for 1; one bit a byte out, with an "ldpc_status" tag a frame."""
     words = [f"{name}={value}".lower() for name, value in options.items() if value is not None]
-    return ldpc_python.decoder(os.fspath(code), " ".join(words))
+    return ldpc_python.decoder(os.fspath(code), " ".join(words), os.fspath(tuning))

@@ -112,6 +112,7 @@ void finish_design(const Request& request, std::string_view file, const std::str
                    define("SOFT_OUTPUT", plan.output == Output::llr) +
                    define("MIXES_CODES", request.mixes_codes) +
                    define("SCALES_BYTES", !request.mixes_codes && scales_bytes(plan)) +
+                   define("HAS_WEIGHTS", !plan.weights.empty()) +
                    define("PACKS", design.shape.packs) + define("THREADS", design.shape.threads) +
                    define("BLOCKS_PER_UNIT", design.shape.blocks_per_unit) + definitions,
                headers_for(request));

@@ -1,5 +1,6 @@
 #include "gpu/kernel/words.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace ldpc::gpu {
@@ -20,20 +21,37 @@ bool reads_caller_frames(const Plan& plan) {
   return plan.is_second_try && plan.rule != Rule::sum_product;
 }
 
+namespace {
+
+u32 word_of_steps(bool halves, float steps) {
+  return halves ? static_cast<u32>(steps) * 0x10001U : std::bit_cast<u32>(steps);
+}
+
+/// A whole number of 256ths is exact as a half, whose exponent has a bias smaller by 112.
+u32 word_of_scale(bool halves, float scale) {
+  const u32 bits = std::bit_cast<u32>(scale);
+  return halves ? ((bits >> 13) - (112 << 10)) * 0x10001U : bits;
+}
+
+}  // namespace
+
 Constants constants_of(const Limits& limits, const Plan& plan) {
   const Numbers& numbers = plan.numbers;
   const bool halves = frames_per_word(limits, plan) == 2;
-  const auto word = [&](float value) {
-    return halves ? static_cast<u32>(value) * 0x10001U : std::bit_cast<u32>(value);
-  };
-  // A whole number of 256ths is exact as a half, whose exponent has a bias smaller by 112.
-  const u32 scale = std::bit_cast<u32>(numbers.scale);
-  return {.scale = halves ? ((scale >> 13) - (112 << 10)) * 0x10001U : scale,
-          .offset = word(numbers.offset),
-          .cap = word(numbers.cap),
-          .correction = word(numbers.correction),
-          .input_limit = word(numbers.input_limit),
-          .leaf_limit = word(numbers.leaf_limit)};
+  return {.scale = word_of_scale(halves, numbers.scale),
+          .offset = word_of_steps(halves, numbers.offset),
+          .cap = word_of_steps(halves, numbers.cap),
+          .correction = word_of_steps(halves, numbers.correction),
+          .input_limit = word_of_steps(halves, numbers.input_limit),
+          .leaf_limit = word_of_steps(halves, numbers.leaf_limit),
+          .undecided = word_of_steps(halves, std::max(numbers.margin - 1, 0.0F))};
+}
+
+u32 packed_weight(const Limits& limits, const Plan& plan, std::size_t layer) {
+  if (plan.weights.empty()) return 0;
+  const bool halves = frames_per_word(limits, plan) == 2;
+  const auto [scale, offset] = plan.weights[layer];
+  return word_of_scale(halves, scale) >> 16 | (word_of_steps(halves, offset) & 0xffff0000U);
 }
 
 }  // namespace ldpc::gpu

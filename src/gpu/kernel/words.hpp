@@ -22,5 +22,7 @@ bool scales_bytes(const Plan& plan);
 bool reads_caller_frames(const Plan& plan);
 
 Constants constants_of(const Limits& limits, const Plan& plan);
+/// As `with_weight` takes it.
+u32 packed_weight(const Limits& limits, const Plan& plan, std::size_t layer);
 
 }  // namespace ldpc::gpu

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "gpu/kernel/code_table.hpp"
+#include "gpu/kernel/words.hpp"
 #include "gpu/table/design.hpp"
 
 namespace ldpc::gpu {
@@ -32,9 +33,10 @@ void spread_over_banks(RowGroup& group, std::size_t rows_per_warp) {
 
 class SegmentWriter {
  public:
-  SegmentWriter(const Plan& plan, const TableShape& shape, CodeTable& table,
+  SegmentWriter(const Limits& limits, const Plan& plan, const TableShape& shape, CodeTable& table,
                 u32 stripes_before_messages)
-      : plan_(plan),
+      : limits_(limits),
+        plan_(plan),
         shape_(shape),
         table_(table),
         width_(static_cast<u32>(plan.graph().z * shape.packs)),
@@ -55,7 +57,7 @@ class SegmentWriter {
                             .entries = append_entries(group),
                             .messages = static_cast<u32>(messages),
                             .rows_before = static_cast<u32>(rows_before % side_by_side),
-                            .unused = 0});
+                            .weight = packed_weight(limits_, plan_, group.layer)});
         rows_before += group.rows();
         messages += message_words(plan_, group, shape_.packs);
       }
@@ -89,6 +91,7 @@ class SegmentWriter {
     return table_.append(entries);
   }
 
+  const Limits& limits_;
   const Plan& plan_;
   const TableShape& shape_;
   CodeTable& table_;
@@ -103,7 +106,7 @@ std::vector<u32> table_for(const Limits& limits, const Plan& plan, const Phases&
   const bool together = shape.shared_posteriors == shape.shared_messages;
   const auto stripes_before_messages = static_cast<u32>(together ? phases.posterior_stripes : 0);
   CodeTable table(limits, plan);
-  SegmentWriter writer(plan, shape, table, stripes_before_messages);
+  SegmentWriter writer(limits, plan, shape, table, stripes_before_messages);
   CodeHeader& header = table.header();
   header.kept_inputs = stripes_before_messages * header.z * static_cast<u32>(shape.packs);
   header.column_sources = table.append(table.sources());

@@ -46,7 +46,7 @@ struct Needs {
     if (plan.arithmetic == Arithmetic::f32) message_traffic = 2;
     if (plan.schedule == Schedule::flooding) message_traffic = 3;
     has_repeats = has_repeats || phases.posterior_stripes > plan.graph().columns;
-    has_offset = has_offset || plan.numbers.offset > 0;
+    has_offset = has_offset || plan.has_offset();
     for (const Layer& layer : plan.graph().layers) {
       const std::size_t degree = layer.circulants.size();
       if (degree > largest_row_degree) {

@@ -1,23 +1,28 @@
 #include "gpu/table/phases.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <span>
 
 namespace ldpc::gpu {
 namespace {
 
 using Row = std::vector<Circulant>;
 
-/// Returns the row's group within the phase, and its index in that group.
+/// Returns the row's group within the phase, and its index in that group. `weights` are those of
+/// the layers, where they matter.
 std::pair<std::size_t, std::size_t> add_row(std::vector<Phase>& phases, std::size_t index, u32 kind,
-                                            const Row& row, bool has_gap = false) {
+                                            const Row& row, bool has_gap = false,
+                                            std::span<const Weight> weights = {},
+                                            std::size_t layer = 0) {
   if (phases.size() <= index) phases.resize(index + 1);
   Phase& phase = phases[index];
   auto group = std::find_if(phase.begin(), phase.end(), [&](const RowGroup& other) {
-    return other.kind == kind && other.degree == row.size() && other.has_gap == has_gap;
+    return other.kind == kind && other.degree == row.size() && other.has_gap == has_gap &&
+           (weights.empty() || weights[other.layer] == weights[layer]);
   });
-  if (group == phase.end())
-    group = phase.insert(group, {kind, static_cast<u32>(row.size()), has_gap});
+  if (group == phase.end()) {
+    group = phase.insert(group, {kind, static_cast<u32>(row.size()), has_gap, layer});
+  }
   group->entries.insert(group->entries.end(), row.begin(), row.end());
   return {group - phase.begin(), group->rows() - 1};
 }
@@ -43,6 +48,7 @@ std::vector<Row> separate_repeats(Row& check, u32 first_spare) {
 
 void add_layered(const Plan& plan, Phases& phases) {
   std::vector<std::size_t> free_from(plan.graph().columns);
+  std::size_t number = 0;
   const auto add_early = [&](u32 kind, const Row& row, bool has_gap) {
     std::size_t phase = 0;
     for (const Circulant& entry : row) {
@@ -50,7 +56,7 @@ void add_layered(const Plan& plan, Phases& phases) {
       phase = std::max(phase, free_from[entry.column]);
     }
     for (const Circulant& entry : row) free_from[entry.column] = phase + 1;
-    add_row(phases.iteration, phase, kind, row, has_gap);
+    add_row(phases.iteration, phase, kind, row, has_gap, plan.weights, number);
   };
   for (const Layer& layer : plan.graph().layers) {
     Row check = layer.circulants;
@@ -58,6 +64,7 @@ void add_layered(const Plan& plan, Phases& phases) {
     for (const Row& row : copies) add_early(SEGMENT_SPLIT, row, false);
     add_early(SEGMENT_CHECK, check, layer.has_gap);
     for (const Row& row : copies) add_early(SEGMENT_MERGE, row, false);
+    ++number;
   }
   phases.posterior_stripes = free_from.size();
 }
@@ -94,9 +101,10 @@ void add_flooding(const Plan& plan, Phases& phases) {
 
 void add_syndrome(const Plan& plan, Phases& phases) {
   std::vector<u32> checks_on = plan.column_degrees;
-  const std::size_t edges = std::accumulate(checks_on.begin(), checks_on.end(), std::size_t{0});
+  const std::size_t edges = tested_circulants(plan);
   std::size_t before = 0;
   for (const Layer& layer : plan.graph().layers) {
+    if (!plan.tests(layer)) continue;
     add_row(phases.syndrome, syndrome_part(before, edges), SEGMENT_CHECK, layer.circulants,
             layer.has_gap);
     before += layer.circulants.size();
@@ -122,6 +130,13 @@ std::size_t message_words(const Plan& plan, const RowGroup& group, std::size_t p
 
 std::size_t kept_input_words(const Plan& plan, std::size_t packs) {
   return plan.schedule == Schedule::flooding ? plan.graph().positions() * packs : 0;
+}
+
+std::size_t tested_circulants(const Plan& plan) {
+  std::size_t count = 0;
+  for (const Layer& layer : plan.graph().layers)
+    count += plan.tests(layer) ? layer.circulants.size() : 0;
+  return count;
 }
 
 std::size_t syndrome_part(std::size_t edges_before, std::size_t edges) {

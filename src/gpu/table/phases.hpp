@@ -12,6 +12,8 @@ struct RowGroup {
   u32 kind = SEGMENT_CHECK;
   u32 degree = 0;
   bool has_gap = false;
+  /// The first of its layers, whose weight they all have.
+  std::size_t layer = 0;
   /// In flooding, the first of its rows among the messages.
   u32 first_message_stripe = 0;
   /// `degree` for each row. A sum names message rows in place of its later columns.
@@ -38,6 +40,9 @@ std::size_t message_words(const Plan& plan, const RowGroup& group, std::size_t p
 std::size_t kept_input_words(const Plan& plan, std::size_t packs);
 
 Phases phases_of(const Plan& plan);
+
+/// Those of the layers that the status tests.
+std::size_t tested_circulants(const Plan& plan);
 
 /// The part of the syndrome, counted from 0, that tests a layer with `edges_before` of the `edges`
 /// before it. Most frames that fail do so in the short first part.

@@ -20,7 +20,7 @@ std::size_t logic_per_edge(const Request& request) {
   const Plan& plan = request.plan;
   if (plan.rule == Rule::sum_product) return 30;
   if (plan.rule == Rule::n_best) return 8 + 4 * static_cast<std::size_t>(plan.best);
-  return (request.limits.profile().has_ptx ? 3 : 6) + (plan.numbers.offset > 0 ? 1 : 0);
+  return (request.limits.profile().has_ptx ? 3 : 6) + (plan.has_offset() ? 1 : 0);
 }
 
 std::size_t registers_to_update(const Plan& plan, const ThreadMap& map, const MappedLayer& layer) {
@@ -60,7 +60,7 @@ Demand::Demand(const Request& request, const ThreadMap& map, const Routes& route
   for (std::size_t index = 0; index < map.edges.size(); ++index) {
     const MappedEdge& edge = map.edges[index];
     (edge.is_leaf ? leaf_edges : message_edges).push_back(index);
-    if (edge.is_leaf && knows_status) accesses[edge.column] = 1;
+    if (edge.is_leaf && knows_status && plan.tests_column(edge.column)) accesses[edge.column] = 1;
     if (edge.is_leaf || edge.forwarded_from) continue;
     accesses[edge.column] += edge.copy > 0 ? 3 : 2;
   }

@@ -79,7 +79,7 @@ std::optional<UnrolledKernel> unroll(const Request& request, bool knows_status) 
   kernel.called_kinds = calls.kinds();
   kernel.load = plan_load(request, kernel.shape, map, storage, table);
   kernel.iteration = schedule(iteration_steps(map, routes, storage, calls));
-  if (knows_status) kernel.syndrome = syndrome_steps(map, storage);
+  if (knows_status) kernel.syndrome = syndrome_steps(plan, map, storage);
 
   std::vector<u32> locations = plan.outputs;
   for (u32& position : locations) position = storage.location_of(map, position);
@@ -105,7 +105,7 @@ std::optional<Design> design_unrolled_decoder(const Request& request, bool knows
       .shape = kernel->shape,
       .shared_bytes = padded(CONTROL_WORDS + shared_words_of(*kernel) + sink_words) * sizeof(u32),
       .scratch_words = divide_up(kernel->storage.global_stripes * threads, 32) * 32};
-  finish_design(request, "unrolled/decoder.h", definitions_of(*kernel, request.plan), design);
+  finish_design(request, "unrolled/decoder.h", definitions_of(*kernel, request), design);
   return design;
 }
 

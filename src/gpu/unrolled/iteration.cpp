@@ -23,7 +23,9 @@ PosteriorAccess posterior_access(const ThreadMap& map, const Storage& storage, s
   return step;
 }
 
-Check check_of(const MappedLayer& layer) { return {layer.first, layer.degree, layer.gap}; }
+Check check_of(const MappedLayer& layer) {
+  return {layer.first, layer.degree, layer.gap, layer.in_plan};
+}
 
 class IterationWriter {
  public:
@@ -176,22 +178,24 @@ std::vector<UnplacedStep> iteration_steps(const ThreadMap& map, const Routes& ro
   return IterationWriter(map, routes, storage, calls).run();
 }
 
-std::vector<Step> syndrome_steps(const ThreadMap& map, const Storage& storage) {
+std::vector<Step> syndrome_steps(const Plan& plan, const ThreadMap& map, const Storage& storage) {
   std::vector<Step> steps;
-  const std::size_t edges = map.edges.size();
+  const std::size_t edges = tested_circulants(plan);
+  std::size_t tested = 0;
   for (std::size_t layer = 0; layer < map.layers.size(); layer += map.layers[layer].parts) {
     // A cut row is tested whole.
     const std::size_t first = map.layers[layer].first;
     const MappedLayer& last = map.layers[layer + map.layers[layer].parts - 1];
+    if (!plan.tests(plan.graph().layers[last.in_plan])) continue;
     for (std::size_t index = first; index < last.end(); ++index) {
       const MappedEdge& edge = map.edges[index];
       steps.emplace_back(
           ReadPosterior{posterior_access(map, storage, index, {edge.column, map.shift_of(edge)})});
     }
     steps.emplace_back(TestLayer{{first, last.end() - first, last.gap}});
-    if (last.end() == edges || syndrome_part(last.end(), edges) != syndrome_part(first, edges)) {
-      steps.emplace_back(Vote{});
-    }
+    const std::size_t part = syndrome_part(tested, edges);
+    tested += last.end() - first;
+    if (tested == edges || syndrome_part(tested, edges) != part) steps.emplace_back(Vote{});
   }
   return steps;
 }

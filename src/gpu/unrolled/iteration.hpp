@@ -11,7 +11,7 @@ namespace ldpc::gpu {
 std::vector<UnplacedStep> iteration_steps(const ThreadMap& map, const Routes& routes,
                                           const Storage& storage, const Calls& calls);
 
-/// Tests every check, on the posteriors that an iteration leaves.
-std::vector<Step> syndrome_steps(const ThreadMap& map, const Storage& storage);
+/// The status's test, on the posteriors that an iteration leaves.
+std::vector<Step> syndrome_steps(const Plan& plan, const ThreadMap& map, const Storage& storage);
 
 }  // namespace ldpc::gpu

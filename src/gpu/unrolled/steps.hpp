@@ -50,6 +50,8 @@ struct Check {
   std::size_t degree = 0;
   /// The thread that lacks the last edge, or -1.
   int gap = -1;
+  /// Among the plan's.
+  std::size_t layer = 0;
 };
 
 struct ReadPosterior : PosteriorAccess {};

@@ -43,6 +43,8 @@ std::string packing_macro(const char* for_pair, const char* for_row, const KeptM
                                        : macro(for_row, kept.first, kept.last - kept.first + 1);
 }
 
+std::string weight_name(const Check& check) { return fmt::format("WEIGHT_{}", check.layer); }
+
 std::string spell(const ReadPosterior& step) { return posterior_macro("READ_POSTERIOR", step); }
 std::string spell(const WritePosterior& step) { return posterior_macro("WRITE_POSTERIOR", step); }
 std::string spell(const AddChange& step) { return posterior_macro("ADD_CHANGE", step); }
@@ -68,12 +70,14 @@ std::string spell(const ReadInput& step) {
 
 std::string spell(const UpdateLayer& step) {
   const std::string cap = step.is_part ? macro("PART_CAP", step.first) : "CAP";
-  if (step.called_kind) return macro("CALL_LAYER", step.first, *step.called_kind, cap);
-  return macro("UPDATE_LAYER", step.first, step.degree, step.ends_in_leaf, step.gap, cap);
+  if (step.called_kind)
+    return macro("CALL_LAYER", step.first, *step.called_kind, cap, weight_name(step));
+  return macro("UPDATE_LAYER", step.first, step.degree, step.ends_in_leaf, step.gap, cap,
+               weight_name(step));
 }
 
 std::string spell(const Summarise& step) {
-  return macro("SUMMARISE", step.first, step.degree, step.gap);
+  return macro("SUMMARISE", step.first, step.degree, step.gap, weight_name(step));
 }
 
 std::string spell(const TestLayer& step) {
@@ -98,6 +102,15 @@ std::string define_load(const Load& load, const std::vector<u32>& kept_shifts) {
          define("GATHERED_LIST", load.gathered_list);
 }
 
+std::string define_weights(const Request& request) {
+  std::string text;
+  for (std::size_t layer = 0; layer < request.plan.graph().layers.size(); ++layer) {
+    text += fmt::format("#define {} {:#x}u\n", weight_name({.layer = layer}),
+                        packed_weight(request.limits, request.plan, layer));
+  }
+  return text;
+}
+
 std::string define_called_kinds(const std::vector<Calls::Kind>& kinds) {
   std::string text = "#define CALLED_KINDS(X)";
   for (std::size_t index = 0; index < kinds.size(); ++index) {
@@ -109,14 +122,14 @@ std::string define_called_kinds(const std::vector<Calls::Kind>& kinds) {
 
 }  // namespace
 
-std::string definitions_of(const UnrolledKernel& kernel, const Plan& plan) {
+std::string definitions_of(const UnrolledKernel& kernel, const Request& request) {
+  const Plan& plan = request.plan;
   return define("EDGES", kernel.map.edges.size()) + define("OUTPUTS", plan.outputs.size()) +
          define("OUTPUT_IN_ORDER", kernel.output_is_in_order) +
          define("OUTPUT_IN_GLOBAL", kernel.output_is_in_global) +
          define("KNOWS_STATUS", !kernel.syndrome.empty()) +
-         define("HAS_OFFSET", plan.numbers.offset > 0) +
-         define("PREFETCH_SINK", kernel.prefetch_sink) +
-         define_load(kernel.load, kernel.storage.kept_shifts) +
+         define("HAS_OFFSET", plan.has_offset()) + define("PREFETCH_SINK", kernel.prefetch_sink) +
+         define_load(kernel.load, kernel.storage.kept_shifts) + define_weights(request) +
          define_called_kinds(kernel.called_kinds) +
          define_steps("ITERATION_STEPS", kernel.iteration) +
          define_steps("SYNDROME_STEPS", kernel.syndrome);

@@ -7,6 +7,6 @@
 namespace ldpc::gpu {
 
 /// The definitions that kernels/unrolled/decoder.h asks for.
-std::string definitions_of(const UnrolledKernel& kernel, const Plan& plan);
+std::string definitions_of(const UnrolledKernel& kernel, const Request& request);
 
 }  // namespace ldpc::gpu

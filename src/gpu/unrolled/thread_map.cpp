@@ -115,7 +115,8 @@ class ThreadMapper {
       const bool has_gap = layer.has_gap && part + 1 == parts;
       map_.layers.push_back({map_.edges.size(), degree,
                              has_gap ? static_cast<int>((map_.z - rotation) % map_.z) : -1,
-                             map_.barriers, parts, first_part});
+                             map_.barriers, parts, first_part,
+                             static_cast<std::size_t>(&layer - plan_.graph().layers.data())});
       add_edges(std::span(edges).subspan(first, degree), rotation);
     }
   }

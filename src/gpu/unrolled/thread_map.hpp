@@ -33,6 +33,8 @@ struct MappedLayer {
   /// A row too long for the registers is cut into this many layers, from `first_part` on.
   std::size_t parts = 1;
   std::size_t first_part = 0;
+  /// Its place among the plan's layers.
+  std::size_t in_plan = 0;
 
   [[nodiscard]] std::size_t end() const { return first + degree; }
 };

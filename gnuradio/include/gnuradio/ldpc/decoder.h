@@ -16,8 +16,9 @@ class decoder : virtual public gr::block {
 
   /// `code` is a standard code's name or a matrix file. `options` are those of ldpc_stream_create,
   /// but a positive LLR means 1 unless they say "positive_is_one=false". With "output=llr" the
-  /// block gives floats.
-  static sptr make(const std::string& code, const std::string& options = "");
+  /// block gives floats. `tuning` is a file from `ldpc tune -o`, or empty.
+  static sptr make(const std::string& code, const std::string& options = "",
+                   const std::string& tuning = "");
 };
 
 }  // namespace gr::ldpc

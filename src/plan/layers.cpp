@@ -1,0 +1,71 @@
+#include "plan/layers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "plan/numbers.hpp"
+
+namespace ldpc {
+namespace {
+
+/// The least at which undetected errors are no more than with every check tested (docs/tuning.md).
+constexpr float margin_in_llr_units = 2.5F;
+
+void reorder(const Tuning& tuning, Plan& plan) {
+  if (std::ranges::is_sorted(tuning.order)) return;
+  const Graph& own = graph_of(plan.code);
+  Graph graph{own.z, own.columns, {}, own.bit_at_position};
+  for (const std::uint32_t layer : tuning.order) graph.layers.push_back(own.layers[layer]);
+  plan.reordered = std::make_shared<const Graph>(std::move(graph));
+}
+
+void weigh(const DecoderOptions& options, const Tuning& tuning, Plan& plan) {
+  for (const std::uint32_t layer : tuning.order) {
+    const LayerWeight& learned = tuning.weights[layer];
+    plan.weights.push_back({rounded_scale(static_cast<float>(learned.scale) / 256),
+                            static_cast<float>(learned.offset)});
+  }
+  for (std::size_t layer = 0; layer < plan.weights.size(); ++layer) {
+    const auto is_leaf = [&](const Circulant& edge) { return plan.is_leaf[edge.column]; };
+    if (std::ranges::any_of(plan.graph().layers[layer].circulants, is_leaf)) {
+      limit_leaves(options, plan.weights[layer], plan.numbers);
+    }
+  }
+}
+
+/// Whether each layer outside the core ends in a bit that can be left to follow from the others.
+/// With few such layers the margin would cost more iterations than their test does.
+bool can_test_core_alone(const Plan& plan) {
+  const Graph& graph = plan.graph();
+  const auto is_leaf = [&](std::uint32_t column) { return plan.column_degrees[column] == 1; };
+  std::vector<bool> is_settled(graph.columns);
+  std::size_t core_layers = 0;
+  for (const Layer& layer : graph.layers) {
+    const std::uint32_t last = layer.circulants.back().column;
+    if (layer.has_gap) return false;
+    if (is_leaf(last)) {
+      is_settled[last] = true;
+      continue;
+    }
+    ++core_layers;
+    for (const Circulant& edge : layer.circulants) is_settled[edge.column] = !is_leaf(edge.column);
+  }
+  return graph.layers.size() >= 3 * core_layers && std::ranges::count(is_settled, false) == 0 &&
+         std::ranges::none_of(plan.outputs,
+                              [&](std::uint32_t at) { return is_leaf(at / graph.z); });
+}
+
+}  // namespace
+
+void tune_layers(const DecoderOptions& options, const Tuning& tuning, Plan& plan) {
+  if (options.scale || options.offset || plan.schedule != Schedule::layered) return;
+  reorder(tuning, plan);
+  // Offsets and the margin are in the steps of a frame that has been given its own gain.
+  if (plan.numbers.steps_per_llr == 0 || plan.iterations == 0) return;
+  if (!tuning.weights.empty()) weigh(options, tuning, plan);
+  if (tuning.has_strong_core && plan.arithmetic != Arithmetic::f32 && can_test_core_alone(plan)) {
+    plan.numbers.margin = std::ceil(margin_in_llr_units * plan.numbers.steps_per_llr);
+  }
+}
+
+}  // namespace ldpc

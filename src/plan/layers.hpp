@@ -1,0 +1,12 @@
+#pragma once
+
+#include "plan/plan.hpp"
+#include "plan/tuning.hpp"
+
+namespace ldpc {
+
+/// Gives a plan that is otherwise complete the tuning's order, its weights and its quicker test for
+/// the status, as far as the options leave these to the library.
+void tune_layers(const DecoderOptions& options, const Tuning& tuning, Plan& plan);
+
+}  // namespace ldpc

@@ -1,0 +1,219 @@
+#include "sim/learner.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
+#include <random>
+
+#include "api/backends.hpp"
+#include "ldpc/error.hpp"
+#include "plan/tuning.hpp"
+#include "sim/layer_order.hpp"
+#include "sim/real_channels.hpp"
+#include "sim/threshold.hpp"
+#include "sim/tuner.hpp"
+#include "support/workers.hpp"
+
+namespace ldpc::sim {
+namespace {
+
+/// What a parameter of 1 adds, which is also how far a trial strays.
+constexpr double scale_unit = 0.05;
+constexpr double offset_unit = 0.6;
+/// In LLR units. More would wipe out the many small LLRs that fading leaves.
+constexpr double largest_learned_offset = 0.7;
+/// Each channel is kept where this share of the frames fails.
+constexpr double training_failure_rate = 0.25;
+/// Beyond this, layers of one degree share their weight.
+constexpr std::size_t most_weights = 64;
+
+/// A channel to train on, and how far above its waterfall.
+struct Lesson {
+  const char* channel;
+  double above_db = 0;
+};
+
+/// White noise alone would choose weights that lose in fading. The second lesson rewards speed.
+constexpr std::array<Lesson, 8> lessons = {{{"awgn"},
+                                            {"awgn", 1},
+                                            {"awgn"},
+                                            {"awgn"},
+                                            {"rayleigh"},
+                                            {"awgn-256qam"},
+                                            {"awgn-1024qam"},
+                                            {"rayleigh-64qam"}}};
+
+/// A scale and an offset for each class of layers, in the units above.
+using Parameters = std::vector<double>;
+
+struct TrialOutcome {
+  double loss = 0;
+  double failure_rate = 0;
+};
+
+/// A lesson's state, and its latest pair of trials.
+struct Course {
+  ChannelFrames frames;
+  double waterfall_db = 0;
+  std::mt19937 random;
+  Parameters stray = {};
+  /// By how much the trial that added `stray` lost to the one that took it away.
+  double excess = 0;
+  double mean_square_excess = 0;
+};
+
+class Learner {
+ public:
+  Learner(const Code& code, const DecoderOptions& options)
+      : code_(code),
+        options_(options),
+        start_(table_tuning(code, options.rule, options.arithmetic, options.best)),
+        frames_(std::clamp<std::size_t>(std::bit_floor(1000000 / code.edges()), 4, 128)) {
+    options_.second_try = false;
+    start_.order = best_layer_order(code);
+    start_.has_strong_core = default_tuning(code, options.rule, options.arithmetic).has_strong_core;
+    const auto& layers = graph_of(code).layers;
+    std::map<std::size_t, std::size_t> classes;
+    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+      const std::size_t key =
+          layers.size() > most_weights ? layers[layer].circulants.size() : layer;
+      class_of_.push_back(classes.emplace(key, classes.size()).first->second);
+    }
+    parameters_.resize(2 * classes.size());
+    open_courses();
+  }
+
+  /// One pair of trials in each course, and a step down the slope that they show.
+  void step(Workers& workers, std::size_t number, double rate) {
+    workers.for_each(courses_.size(), [&](std::size_t /*worker*/, std::size_t course) {
+      run_pair(courses_[course], lessons.at(course), number);
+    });
+    const double stride = rate / std::sqrt(static_cast<double>(parameters_.size()));
+    for (const Course& course : courses_) {
+      const double slope = course.excess / std::sqrt(course.mean_square_excess + 1e-4);
+      for (std::size_t i = 0; i < parameters_.size(); ++i)
+        parameters_[i] -= stride * slope * course.stray[i];
+    }
+  }
+
+  [[nodiscard]] Learned result() const {
+    return {.code = code_.name(),
+            .shapes = shapes_of(graph_of(code_)),
+            .order = start_.order,
+            .rule = options_.rule,
+            .arithmetic = options_.arithmetic,
+            .steps = static_cast<std::uint32_t>(4 * start_.steps_per_llr),
+            .weights = weights_for(parameters_)};
+  }
+
+ private:
+  void open_courses() {
+    const std::vector<RealChannel> channels = real_channels(code_);
+    const auto engine = engine_for(parameters_);
+    const DecodeFrames decode = [&](std::span<float> llrs, std::span<std::uint8_t> messages) {
+      engine->decode({LlrFormat::f32, llrs.data(), llrs.size() / code_.sent(), messages.data()});
+    };
+    for (const Lesson& lesson : lessons) {
+      const ChannelFrames frames(code_,
+                                 *std::ranges::find(channels, lesson.channel, &RealChannel::name));
+      courses_.push_back({frames, frames.waterfall_db(decode), std::mt19937(courses_.size())});
+    }
+  }
+
+  [[nodiscard]] std::vector<LayerWeight> weights_for(const Parameters& parameters) const {
+    const double most_offset = std::max(std::floor(largest_learned_offset * start_.steps_per_llr), 1.0);
+    std::vector<LayerWeight> weights;
+    for (const std::size_t kind : class_of_) {
+      const double scale = std::clamp(start_.scale + scale_unit * parameters[2 * kind], 0.5, 1.0);
+      const double offset =
+          std::clamp(start_.offset + offset_unit * parameters[2 * kind + 1], 0.0, most_offset);
+      weights.push_back({static_cast<std::uint32_t>(4 * std::lround(64 * scale)),
+                         static_cast<std::uint32_t>(std::lround(offset))});
+    }
+    return weights;
+  }
+
+  [[nodiscard]] std::unique_ptr<Engine> engine_for(const Parameters& parameters) const {
+    Tuning tuning = start_;
+    tuning.weights = weights_for(parameters);
+    return make_engine(make_plan(code_, options_, tuning), {.backend = "cpu"});
+  }
+
+  /// Iterations rank two decoders with far less noise than failures do, and so do the wrong bits of
+  /// a frame that fails.
+  [[nodiscard]] TrialOutcome decode(const Parameters& parameters, std::span<const float> llrs,
+                                    std::span<const std::uint8_t> messages) const {
+    std::vector<std::uint8_t> decoded(messages.size());
+    std::vector<FrameStatus> status(frames_);
+    engine_for(parameters)
+        ->decode({LlrFormat::f32, llrs.data(), frames_, decoded.data(), status.data()});
+    const std::size_t bytes = packed_size(code_.k());
+    const double share = 1 / static_cast<double>(frames_);
+    TrialOutcome outcome;
+    for (std::size_t frame = 0; frame < frames_; ++frame) {
+      int wrong = 0;
+      for (std::size_t at = frame * bytes; at < (frame + 1) * bytes; ++at) {
+        wrong += std::popcount(static_cast<unsigned>(decoded[at] ^ messages[at]));
+      }
+      outcome.loss +=
+          share * (status[frame].iterations + (wrong > 0 ? 1 + 0.7 * std::log2(wrong) : 0));
+      outcome.failure_rate += wrong > 0 ? share : 0;
+    }
+    return outcome;
+  }
+
+  void run_pair(Course& course, const Lesson& lesson, std::size_t number) const {
+    const std::uint64_t first = (number * lessons.size() + (&lesson - lessons.data())) * frames_;
+    std::vector<float> llrs(frames_ * code_.sent());
+    course.frames.transmit(course.waterfall_db + lesson.above_db, first, llrs);
+    std::vector<std::uint8_t> messages;
+    for (std::size_t frame = 0; frame < frames_; ++frame) {
+      std::ranges::copy(course.frames.message(first + frame), std::back_inserter(messages));
+    }
+    Parameters more = parameters_;
+    Parameters less = parameters_;
+    course.stray.resize(parameters_.size());
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+      course.stray[i] = std::normal_distribution<double>()(course.random);
+      more[i] += course.stray[i];
+      less[i] -= course.stray[i];
+    }
+    const TrialOutcome with_more = decode(more, llrs, messages);
+    course.excess = with_more.loss - decode(less, llrs, messages).loss;
+    course.mean_square_excess = std::lerp(course.mean_square_excess, course.excess * course.excess,
+                                          std::max(1 / static_cast<double>(number + 1), 0.05));
+    if (lesson.above_db > 0) return;
+    course.waterfall_db +=
+        0.2 * waterfall_width_db(code_) * (with_more.failure_rate - training_failure_rate);
+  }
+
+  Code code_;
+  DecoderOptions options_;
+  Tuning start_;
+  /// Of each trial.
+  std::size_t frames_;
+  std::vector<std::size_t> class_of_;
+  Parameters parameters_;
+  std::vector<Course> courses_;
+};
+
+}  // namespace
+
+Learned learn(const Code& code, const DecoderOptions& options, int threads, double effort,
+              const std::function<void(double)>& progress) {
+  require_tunable(options, effort);
+  if (options.schedule != Schedule::layered)
+    throw InputError("only layers have an order and weights to learn");
+  Learner learner(code, options);
+  Workers workers(thread_count(threads));
+  const auto steps = static_cast<std::size_t>(std::ceil(600 * effort));
+  for (std::size_t step = 0; step < steps; ++step) {
+    const double done = static_cast<double>(step) / static_cast<double>(steps);
+    if (progress) progress(done);
+    learner.step(workers, step, 0.35 * (1.02 - done));
+  }
+  return learner.result();
+}
+
+}  // namespace ldpc::sim
