@@ -35,6 +35,7 @@ def main() -> None:
         early_stop=not arguments.no_early_stop,
         batch=arguments.batch,
     )
+    decoder.finish_compiling()
     for packed in (True, False):
         decoded = decoder.decode(steps, packed=packed).output.cpu().numpy()
         wrong = (decoded != (np.packbits(messages, axis=1) if packed else messages)).any(axis=1)

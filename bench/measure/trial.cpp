@@ -42,8 +42,9 @@ void Trial::Buffer::read(std::span<std::byte> to) const {
 Trial::Trial(const Code& code, const Workload& workload) : workload_(workload) {
   const Clock wall;
   const double start = wall.now();
-  const Decoder& decoder = decoder_.emplace(workload.make_decoder(code, workload));
+  Decoder& decoder = decoder_.emplace(workload.make_decoder(code, workload));
   result_.ready_seconds = wall.now() - start;
+  decoder.finish_compiling();
   result_.code = code.name();
   result_.decoder = decoder.info();
 

@@ -31,6 +31,11 @@ Score edges(const Code& code, const Workload& workload) {
   return {m, m.edge_updates_per_s / 1e12, "1e12 edges/s"};
 }
 
+Score iterations(const Code& code, const Workload& workload) {
+  const Measurement m = timed(code, workload);
+  return {m, m.mean_iterations, "iterations", lower_is_better};
+}
+
 Score latency(const Code& code, const Workload& workload) {
   const Measurement m = timed(code, workload);
   return {m, 1e6 * m.timing.median, "us", lower_is_better};
@@ -150,11 +155,13 @@ Score loss_to_sum_product(const Code& code, const Workload& workload) {
 
 Measure measure_named(std::string_view name) {
   static const std::map<std::string_view, Measure> measures = {
-      {"gigabits", gigabits},           {"edges", edges},           {"latency", latency},
-      {"frame-time", frame_time},       {"ready", ready},           {"copy-share", copy_share},
-      {"stop-cost", stop_cost},         {"float-cost", float_cost}, {"over-i8", over_i8},
-      {"simulation", simulation_share}, {"scaling", scaling},       {"threshold", threshold},
-      {"loss", loss_to_sum_product}};
+      {"gigabits", gigabits},           {"edges", edges},
+      {"iterations", iterations},       {"latency", latency},
+      {"frame-time", frame_time},       {"ready", ready},
+      {"copy-share", copy_share},       {"stop-cost", stop_cost},
+      {"float-cost", float_cost},       {"over-i8", over_i8},
+      {"simulation", simulation_share}, {"scaling", scaling},
+      {"threshold", threshold},         {"loss", loss_to_sum_product}};
   return measures.at(name);
 }
 

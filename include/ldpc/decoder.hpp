@@ -59,6 +59,10 @@ class LDPC_API Decoder {
   /// Throws BackendError if the decoder has no CUDA or OpenCL device.
   [[nodiscard]] DeviceMemory allocate_device(std::size_t bytes);
 
+  /// On an NVIDIA GPU a new code starts on a slower kernel, with the same bits, while its own
+  /// compiles on another thread. This waits until that has taken over; so does the destructor.
+  void finish_compiling();
+
   /// Host memory that this decoder copies fastest: pinned on a GPU back end, else ordinary.
   /// It may outlive the decoder.
   [[nodiscard]] std::shared_ptr<void> allocate_host(std::size_t bytes);

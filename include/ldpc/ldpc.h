@@ -86,6 +86,9 @@ LDPC_API ldpc_result ldpc_encode_codewords(const ldpc_encoder* encoder, const ui
 /* The options are the members of the C++ structs DecoderOptions and Execution. */
 LDPC_API ldpc_result ldpc_decoder_create(const ldpc_code* code, const char* options,
                                          ldpc_decoder** decoder);
+/* On an NVIDIA GPU a new code starts on a slower kernel. This waits until its own has taken over.
+ */
+LDPC_API ldpc_result ldpc_decoder_finish_compiling(ldpc_decoder* decoder);
 LDPC_API void ldpc_decoder_free(ldpc_decoder* decoder);
 LDPC_API const char* ldpc_decoder_backend(const ldpc_decoder* decoder);
 /* In one frame of output: its bits, or its floats with output=llr; and the bytes that they take. */

@@ -72,6 +72,10 @@ class Decoder:
         """Frames a call at which the back end is near its full speed."""
         return self._native.preferred_batch()
 
+    def finish_compiling(self) -> None:
+        """On an NVIDIA GPU a new code starts on a slower kernel. This waits for its own."""
+        self._native.finish_compiling()
+
     def decode(self, llrs: Any, *, packed: bool = False) -> Decoded:
         """Decodes float32, float16 or int8 LLRs of shape (..., code.sent).
 

@@ -47,6 +47,7 @@ void bind_decoder(nb::module_& module) {
       .def("decode", &decode_host<std::uint8_t>, llrs, output, status, WithoutGil())
       .def("decode", &decode_host<float>, llrs, output, status, WithoutGil())
       .def("decode_device", &decode_device, llrs, output, status, "stream"_a, WithoutGil())
+      .def("finish_compiling", &Decoder::finish_compiling, WithoutGil())
       .def("output_size", &Decoder::output_size)
       .def("backend", &Decoder::backend)
       .def("preferred_batch", &Decoder::preferred_batch);

@@ -54,6 +54,7 @@ class ByCallSize final : public Engine {
   }
 
   void enqueue(const DeviceBatch& batch) override { device_->enqueue(batch); }
+  void finish_compiling() override { device_->finish_compiling(); }
   void wait() override { device_->wait(); }
   DeviceMemory allocate_device(std::size_t bytes) override {
     return device_->allocate_device(bytes);

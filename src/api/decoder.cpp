@@ -87,6 +87,7 @@ void Decoder::decode_device(const DeviceMemory& llrs, LlrFormat format, std::siz
   impl_->engine->enqueue({format, llrs, frames, output, status});
 }
 
+void Decoder::finish_compiling() { impl_->engine->finish_compiling(); }
 void Decoder::wait() { impl_->engine->wait(); }
 
 DeviceMemory Decoder::allocate_device(std::size_t bytes) {

@@ -101,6 +101,10 @@ LDPC_API ldpc_result ldpc_decoder_create(const ldpc_code* code, const char* opti
   });
 }
 
+LDPC_API ldpc_result ldpc_decoder_finish_compiling(ldpc_decoder* decoder) {
+  return guarded([&] { non_null(decoder, "decoder")->decoder.finish_compiling(); });
+}
+
 LDPC_API void ldpc_decoder_free(ldpc_decoder* decoder) { delete decoder; }
 
 LDPC_API const char* ldpc_decoder_backend(const ldpc_decoder* decoder) {

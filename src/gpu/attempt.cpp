@@ -1,10 +1,10 @@
 #include "gpu/attempt.hpp"
 
 #include <algorithm>
-#include <future>
 
 #include "gpu/kernel/words.hpp"
 #include "gpu/kernel_choice.hpp"
+#include "ldpc/error.hpp"
 
 namespace ldpc::gpu {
 namespace {
@@ -29,50 +29,67 @@ const Plan& heaviest_of(std::span<const Plan> plans) {
 
 Attempt::Attempt(Device& device, std::size_t number, const Plan& plan, const Execution& execution,
                  const Choices& choices)
-    : device_(device), number_(number), plan_(plan), job_(job_for(device.limits(), plan)) {
-  // Few frames come to a second try, so it takes the kernel that compiles soonest.
-  const Request request{device.limits(), plan_, execution.variant, execution.batch,
-                        plan.is_second_try ? Choices{.kind = KernelKind::table} : choices};
-  const auto compile = [&](const Design& design) {
-    return std::make_unique<DecodeKernel>(device, design, request.batch);
-  };
-  KernelChoice choice = choose_kernel(device, request, execution.total_frames);
-  std::future<std::unique_ptr<DecodeKernel>> lighter;
+    : device_(device),
+      number_(number),
+      plan_(plan),
+      job_(job_for(device.limits(), plan)),
+      // Few frames come to a second try, so it takes the kernel that compiles soonest.
+      request_{device.limits(), plan_, execution.variant, execution.batch,
+               plan.is_second_try ? Choices{.kind = KernelKind::table} : choices} {
+  const KernelChoice choice = choose_kernel(device, request_, execution.total_frames);
+  if (choice.needs_stand_in) stand_in_ = table_kernel();
+  kernel_ = std::make_unique<DecodeKernel>(device, choice.design, request_.batch);
   if (choice.without_status) {
-    lighter = std::async(
-        device.limits().profile().compiles_in_parallel ? std::launch::async : std::launch::deferred,
-        compile, *choice.without_status);
+    kernel_without_status_ =
+        std::make_unique<DecodeKernel>(device, *choice.without_status, request_.batch);
   }
-  kernel_ = compile(choice.design);
-  if (lighter.valid()) {
-    kernel_without_status_ = lighter.get();
-    if (!kernel_without_status_->fits()) kernel_without_status_.reset();
-  }
-  if (!kernel_->fits()) {
-    choice.design = design_table_decoder(request);
-    kernel_ = compile(choice.design);
-  }
-  describe(choice.design);
 }
 
 Attempt::Attempt(Device& device, std::size_t number, std::span<const Plan> largest, Variant variant)
     : device_(device),
       number_(number),
       plan_(heaviest_of(largest)),
-      job_(job_for(device.limits(), plan_)) {
-  // A mixed batch gives each unit about one block, so the shape is the one with the least latency.
-  const auto [design, shape] =
-      design_mixed_decoder({device.limits(), plan_, variant, 1, {}, true}, largest);
+      job_(job_for(device.limits(), plan_)),
+      // A mixed batch gives each unit about one block, so the shape is the one with the least
+      // latency.
+      request_{.limits = device.limits(),
+               .plan = plan_,
+               .variant = variant,
+               .batch = 1,
+               .mixes_codes = true} {
+  const auto [design, shape] = design_mixed_decoder(request_, largest);
   shape_of_mix_ = shape;
   kernel_ = std::make_unique<DecodeKernel>(device, design, 0);
-  describe(design);
 }
 
-void Attempt::describe(const Design& design) {
-  info_ = {.backend = device_.backend(),
-           .device = device_.limits().name,
-           .kernel = design.name,
-           .variant = design.variant};
+std::unique_ptr<DecodeKernel> Attempt::table_kernel() const {
+  return std::make_unique<DecodeKernel>(device_, design_table_decoder(request_), request_.batch);
+}
+
+void Attempt::get_ready() {
+  if (stand_in_ && stand_in_->finish_compiling()) return;
+  stand_in_.reset();
+  if (kernel_without_status_ && !kernel_without_status_->finish_compiling())
+    kernel_without_status_.reset();
+  if (kernel_->finish_compiling()) return;
+  if (kernel_->info().kernel != "table") kernel_ = table_kernel();
+  if (!kernel_->finish_compiling()) {
+    throw BackendError(device_.limits().name + " cannot run the decoder's blocks of threads");
+  }
+}
+
+void Attempt::finish_compiling() {
+  if (!stand_in_) return;
+  const auto works = [](DecodeKernel& kernel) {
+    try {
+      return kernel.finish_compiling();
+    } catch (const BackendError&) {
+      // The stand-in gives the same bits, so no frame need be lost.
+      return false;
+    }
+  };
+  if (kernel_without_status_ && !works(*kernel_without_status_)) kernel_without_status_.reset();
+  (works(*kernel_) ? retired_ : kernel_) = std::move(stand_in_);
 }
 
 u32 Attempt::add_code(const Plan& plan) {
@@ -90,14 +107,19 @@ void Attempt::enqueue(Queue& queue, const Slice& slice, const DecoderInput& inpu
   job.input_stride = static_cast<u32>(input.stride);
   const bool needs_status =
       destination.status.handle != nullptr || slice.next_list.handle != nullptr;
-  (needs_status || !kernel_without_status_ ? kernel_ : kernel_without_status_)
-      ->launch(queue, job,
-               {.llrs = input.frames,
-                .descriptors = input.descriptors,
-                .listed = slice.listed,
-                .output = destination.output,
-                .status = destination.status,
-                .next_list = slice.next_list});
+  if (stand_in_ && !kernel_->is_compiling() &&
+      !(kernel_without_status_ && kernel_without_status_->is_compiling())) {
+    finish_compiling();
+  }
+  DecodeKernel& own = *(needs_status || !kernel_without_status_ ? kernel_ : kernel_without_status_);
+  (stand_in_ ? *stand_in_ : own)
+      .launch(queue, job,
+              {.llrs = input.frames,
+               .descriptors = input.descriptors,
+               .listed = slice.listed,
+               .output = destination.output,
+               .status = destination.status,
+               .next_list = slice.next_list});
 }
 
 }  // namespace ldpc::gpu

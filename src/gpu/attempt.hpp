@@ -23,10 +23,19 @@ class Attempt {
   [[nodiscard]] std::size_t number() const { return number_; }
   /// Of a mix, that of its heaviest code.
   [[nodiscard]] const Plan& plan() const { return plan_; }
-  [[nodiscard]] const DecoderInfo& info() const { return info_; }
+  [[nodiscard]] const DecoderInfo& info() const {
+    return (stand_in_ ? stand_in_ : kernel_)->info();
+  }
   [[nodiscard]] std::size_t wave() const { return kernel_->wave(); }
   /// The frames that a block decodes together. In a mix they must be of one code.
   [[nodiscard]] std::size_t group_size() const { return kernel_->frames_per_block(); }
+
+  /// Construction only begins to compile. This waits until some kernel can run, and must come
+  /// before `enqueue`. While that is a stand-in, the faster one goes on compiling and then takes
+  /// over.
+  void get_ready();
+  /// Waits for the faster one.
+  void finish_compiling();
 
   /// Adds a code to the mix, with no compile. Returns its FrameDescriptor::table.
   u32 add_code(const Plan& plan);
@@ -35,16 +44,18 @@ class Attempt {
                const Destination& destination);
 
  private:
-  void describe(const Design& design);
+  [[nodiscard]] std::unique_ptr<DecodeKernel> table_kernel() const;
 
   Device& device_;
   std::size_t number_;
   Plan plan_;
   Job job_;
-  DecoderInfo info_;
+  Request request_;
   std::unique_ptr<DecodeKernel> kernel_;
   /// A faster one for calls that want no status, or null.
   std::unique_ptr<DecodeKernel> kernel_without_status_;
+  /// The table-driven kernel, until the others have compiled; and then while launches may use it.
+  std::unique_ptr<DecodeKernel> stand_in_, retired_;
   std::optional<TableShape> shape_of_mix_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gpu/runtime/compiling.hpp"
 #include "gpu/runtime/upload.hpp"
 #include "ldpc/error.hpp"
 
@@ -14,8 +15,10 @@ constexpr std::size_t mixed_table_words = 8 << 20;
 }  // namespace
 
 DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t batch)
-    : kernel_(device.compile(design.source, "decode")),
-      grid_{.threads = design.shape.threads,
+    : info_{device.backend(), device.limits().name, design.name, design.variant},
+      units_(device.limits().units),
+      grid_{.blocks = units_ * design.shape.blocks_per_unit,
+            .threads = design.shape.threads,
             .shared_bytes = design.shared_bytes,
             .awaits_its_turn = true},
       frames_per_block_(design.frames_per_block),
@@ -23,8 +26,6 @@ DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t bat
       uploads_(device.make_queue()),
       table_words_(design.table.empty() ? mixed_table_words : design.table.size()) {
   const Limits& limits = device.limits();
-  grid_.blocks = limits.units * std::clamp<std::size_t>(kernel_->resident_blocks(grid_), 1,
-                                                        design.shape.blocks_per_unit);
   if (scratch_words_ > 0) {
     // A small batch or a huge code gets fewer blocks, and so less memory.
     constexpr std::size_t small_scratch = 16 << 20;
@@ -39,6 +40,21 @@ DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t bat
   counter_ = uploaded(device, *uploads_, std::vector<u32>{0});
   tables_ = device.allocate(table_words_ * sizeof(u32));
   if (!design.table.empty()) add_table(design.table);
+  compiling_ = begin_compile(device, design.source, "decode");
+}
+
+bool DecodeKernel::is_compiling() const {
+  return compiling_.valid() &&
+         compiling_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
+}
+
+bool DecodeKernel::finish_compiling() {
+  if (compiling_.valid()) {
+    kernel_ = compiling_.get();
+    grid_.blocks =
+        std::min(grid_.blocks, units_ * std::max<std::size_t>(kernel_->resident_blocks(grid_), 1));
+  }
+  return kernel_ && kernel_->max_threads() >= grid_.threads;
 }
 
 u32 DecodeKernel::add_table(const std::vector<u32>& table) {

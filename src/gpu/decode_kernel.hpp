@@ -1,8 +1,10 @@
 #pragma once
 
+#include <future>
 #include <memory>
 
 #include "gpu/kernel/design.hpp"
+#include "ldpc/decoder.hpp"
 
 namespace ldpc::gpu {
 
@@ -16,14 +18,18 @@ struct DecodeArguments {
   Pointer next_list = {};
 };
 
-/// A compiled Design, with its table and scratch memory. Its launches must not overlap.
+/// A Design on a device, with its tables and scratch memory. Its launches must not overlap.
 class DecodeKernel {
  public:
-  /// `batch` is the frames expected in a launch, or 0 for many.
+  /// Allocates, and begins to compile: on another thread, where the device allows it. `batch` is
+  /// the frames expected in a launch, or 0 for many.
   DecodeKernel(Device& device, const Design& design, std::size_t batch);
 
-  /// Whether the device runs blocks of this size, which only the compiler can tell.
-  [[nodiscard]] bool fits() const { return kernel_->max_threads() >= grid_.threads; }
+  [[nodiscard]] bool is_compiling() const;
+  /// Waits for the compiler. Returns whether the device runs blocks of this size.
+  bool finish_compiling();
+
+  [[nodiscard]] const DecoderInfo& info() const { return info_; }
   /// The frames that are decoded at a time.
   [[nodiscard]] std::size_t wave() const { return grid_.blocks * frames_per_block_; }
   [[nodiscard]] std::size_t frames_per_block() const { return frames_per_block_; }
@@ -33,7 +39,8 @@ class DecodeKernel {
   void launch(Queue& queue, Job job, const DecodeArguments& arguments);
 
  private:
-  std::unique_ptr<Kernel> kernel_;
+  DecoderInfo info_;
+  std::size_t units_;
   Grid grid_;
   std::size_t frames_per_block_;
   std::size_t scratch_words_;
@@ -41,6 +48,8 @@ class DecodeKernel {
   Buffer tables_, counter_, scratch_;
   std::size_t table_words_;
   std::size_t used_table_words_ = 0;
+  std::future<std::unique_ptr<Kernel>> compiling_;
+  std::unique_ptr<Kernel> kernel_;
 };
 
 }  // namespace ldpc::gpu

@@ -21,6 +21,7 @@ class GpuEngine final : public Engine {
         sent_(plan.code.sent()),
         output_bytes_(plan.output_bytes()),
         chunk_(chunk_frames(execution)) {
+    pipeline_.get_ready();
     for (Lane& lane : lanes_) {
       lane = {device->allocate(chunk_ * sent_ * sizeof(float)),
               device->allocate(chunk_ * output_bytes_),
@@ -71,6 +72,8 @@ class GpuEngine final : public Engine {
     pipeline_.enqueue(queue, front_end_.reading(pointer(&batch.llrs), batch.format), batch.frames,
                       {pointer(&batch.output), pointer(batch.status)});
   }
+
+  void finish_compiling() override { pipeline_.finish_compiling(); }
 
   void wait() override {
     lanes_[0].queue->wait();

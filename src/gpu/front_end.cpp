@@ -4,6 +4,7 @@
 
 #include "gpu/kernel/source.hpp"
 #include "gpu/kernel/words.hpp"
+#include "gpu/runtime/compiling.hpp"
 #include "plan/gain.hpp"
 
 namespace ldpc::gpu {
@@ -27,11 +28,12 @@ std::size_t staged_frame_bytes(const Pipeline& pipeline) {
 }  // namespace
 
 FrontEnd::FrontEnd(Device& device, const Pipeline& pipeline, std::size_t batch)
-    : limits_(device.limits()),
-      stage_(device.compile(assemble("front_end/scale_frames.h"), "scale_frames")) {
+    : limits_(device.limits()) {
+  auto staging = begin_compile(device, assemble("front_end/scale_frames.h"), "scale_frames");
   if (work_for(pipeline.first_attempt(), LlrFormat::i8) == Work::measure) {
     measure_ = device.compile(assemble("front_end/measure_bytes.h"), "measure_bytes");
   }
+  stage_ = staging.get();
   // Blocks that end at different times idle at the end of a launch, so one should hold many waves.
   const std::size_t wave = pipeline.first_attempt().wave();
   const std::size_t frame_bytes = staged_frame_bytes(pipeline);

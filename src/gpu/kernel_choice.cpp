@@ -9,6 +9,9 @@
 namespace ldpc::gpu {
 namespace {
 
+/// With no more circulants, the unrolled kernel compiles about as soon as the table-driven one.
+constexpr std::size_t quickly_unrolled = 100;
+
 /// Whether the table-driven kernel would finish the job before the unrolled one is compiled.
 bool is_too_short_to_compile(const Plan& plan, std::size_t total_frames) {
   constexpr double table_edges_per_second = 0.7e12;
@@ -37,13 +40,15 @@ KernelChoice choose_kernel(const Device& device, const Request& request, std::si
   const Plan& plan = request.plan;
   Design design = best_design(request);
   if (design.name != "unrolled") return {std::move(design)};
-  if (request.choices.kind == KernelKind::automatic &&
-      is_too_short_to_compile(plan, total_frames) && !device.is_cached(design.source)) {
+  const bool is_slow =
+      request.choices.kind == KernelKind::automatic && !device.is_cached(design.source);
+  if (is_slow && is_too_short_to_compile(plan, total_frames))
     return {design_table_decoder(request)};
-  }
   // A kernel that never tests a syndrome has more registers for the rest, and skips the leaves.
   const bool needs_status = plan.early_stop || plan.retry;
-  return {std::move(design), needs_status ? std::nullopt : design_unrolled_decoder(request, false)};
+  return {std::move(design), needs_status ? std::nullopt : design_unrolled_decoder(request, false),
+          is_slow && circulant_count(plan) > quickly_unrolled &&
+              request.limits.profile().compiles_in_parallel};
 }
 
 }  // namespace ldpc::gpu

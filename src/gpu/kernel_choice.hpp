@@ -10,6 +10,8 @@ struct KernelChoice {
   Design design;
   /// A faster kernel for calls that want no status.
   std::optional<Design> without_status = std::nullopt;
+  /// They will take long to compile, and can do so while the table-driven kernel runs.
+  bool needs_stand_in = false;
 };
 
 /// The unrolled or the table-driven decoder. Throws BackendError if a kind that was asked for

@@ -3,29 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
 
 #include "ldpc/error.hpp"
 
 namespace ldpc::gpu {
 
-template <typename MakeAttempt>
-void Pipeline::compile_attempts(const Plan& plan, const MakeAttempt& make_attempt) {
-  std::vector<std::future<std::unique_ptr<Attempt>>> compiling;
-  for (std::size_t number = 0; number < plan.attempts(); ++number) {
-    const bool aside = number > 0 && device_->limits().profile().compiles_in_parallel;
-    compiling.push_back(
-        std::async(aside ? std::launch::async : std::launch::deferred, make_attempt, number));
-  }
-  for (auto& attempt : compiling) attempts_.push_back(attempt.get());
-}
-
 Pipeline::Pipeline(std::shared_ptr<Device> device, const Plan& plan, const Execution& execution,
                    const Choices& choices)
     : device_(std::move(device)) {
-  compile_attempts(plan, [&](std::size_t number) {
-    return std::make_unique<Attempt>(*device_, number, plan.of_attempt(number), execution, choices);
-  });
+  for (std::size_t number = 0; number < plan.attempts(); ++number) {
+    attempts_.push_back(
+        std::make_unique<Attempt>(*device_, number, plan.of_attempt(number), execution, choices));
+  }
   constexpr std::size_t longest_list = 1 << 18;
   allocate_lists(std::min(execution.batch == 0 ? 64 * first_attempt().wave()
                                                : std::max<std::size_t>(execution.batch, 64),
@@ -35,11 +24,11 @@ Pipeline::Pipeline(std::shared_ptr<Device> device, const Plan& plan, const Execu
 Pipeline::Pipeline(std::shared_ptr<Device> device, std::span<const Plan> largest, Variant variant,
                    std::size_t most_frames)
     : device_(std::move(device)) {
-  compile_attempts(largest.front(), [&](std::size_t number) {
+  for (std::size_t number = 0; number < largest.front().attempts(); ++number) {
     std::vector<Plan> plans;
     for (const Plan& plan : largest) plans.push_back(plan.of_attempt(number));
-    return std::make_unique<Attempt>(*device_, number, plans, variant);
-  });
+    attempts_.push_back(std::make_unique<Attempt>(*device_, number, plans, variant));
+  }
   allocate_lists(most_frames);
 }
 
@@ -48,6 +37,14 @@ void Pipeline::allocate_lists(std::size_t frames) {
   while (lists_.size() + 1 < attempts_.size()) {
     lists_.push_back(device_->allocate(sizeof(RetryList) + frames * sizeof(FrameDescriptor)));
   }
+}
+
+void Pipeline::get_ready() {
+  for (const auto& attempt : attempts_) attempt->get_ready();
+}
+
+void Pipeline::finish_compiling() {
+  for (const auto& attempt : attempts_) attempt->finish_compiling();
 }
 
 void Pipeline::enqueue(Queue& queue, FrameSource& source, std::size_t frames,

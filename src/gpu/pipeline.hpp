@@ -27,12 +27,14 @@ class Pipeline {
   /// The frames of a slice that sources should make room for.
   [[nodiscard]] std::size_t slice_frames() const { return slice_frames_; }
 
+  /// As those of Attempt. A source is best made before the first, and then compiles meanwhile.
+  void get_ready();
+  void finish_compiling();
+
   void enqueue(Queue& queue, FrameSource& source, std::size_t frames,
                const Destination& destination);
 
  private:
-  template <typename MakeAttempt>
-  void compile_attempts(const Plan& plan, const MakeAttempt& make_attempt);
   void allocate_lists(std::size_t frames);
 
   std::shared_ptr<Device> device_;

@@ -61,6 +61,7 @@ class Engine {
   virtual DeviceMemory allocate_device(std::size_t bytes);
   /// For what `enqueue` began.
   virtual void wait() {}
+  virtual void finish_compiling() {}
   /// Host memory that the engine copies fastest. By default, ordinary memory.
   virtual std::shared_ptr<void> allocate_host(std::size_t bytes);
 };

@@ -50,7 +50,9 @@ class DeviceChain final : public Chain {
         decoded_(device->allocate(capacity_ * message_bytes_)),
         status_(device->allocate(capacity_ * sizeof(FrameStatus))),
         bit_errors_(device->allocate(capacity_ * sizeof(std::uint32_t))),
-        totals_(device->allocate(sizeof(Totals))) {}
+        totals_(device->allocate(sizeof(Totals))) {
+    pipeline_.get_ready();
+  }
 
   [[nodiscard]] DecoderInfo info() const override {
     DecoderInfo info = pipeline_.first_attempt().info();

@@ -15,6 +15,7 @@ void Conformance::expect_reference(const Code& code, const DecoderOptions& optio
                                    Execution execution) {
   const Plan plan = make_plan(code, options);
   const auto engine = gpu::make_engine(device, plan, execution, choices);
+  engine->finish_compiling();
   SCOPED_TRACE(engine->info().kernel + ", " + std::string(name_of(engine->info().variant)));
   for (const LlrSpan& llrs : inputs) {
     const Decoded expected = decode_by_reference(plan, llrs);

@@ -55,6 +55,16 @@ TEST_P(Conformance, NrWithAndWithoutStatus) {
   expect_reference(code, {.iterations = 4, .early_stop = false}, {uneven_frames(code, 35)});
 }
 
+TEST_P(Conformance, NrWithLearnedLayersAndAMargin) {
+  const Code code = Code::named("nr:bg2:z7:r13");
+  const Plan plan = make_plan(code, {});
+  ASSERT_TRUE(plan.reordered && !plan.weights.empty() && plan.numbers.margin > 0);
+  for (const auto kind : {gpu::KernelKind::unrolled, gpu::KernelKind::table}) {
+    expect_reference(code, {.iterations = 6, .second_try = false}, {uneven_frames(code, 35)},
+                     {.kind = kind, .inline_period = 3});
+  }
+}
+
 TEST_P(Conformance, DvbWithItsGap) {
   const Code code = Code::named("dvbs2:16200:8/9");
   expect_reference(code, {.iterations = 2, .output = Output::llr}, {uneven_frames(code, 3)});

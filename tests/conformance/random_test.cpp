@@ -6,6 +6,7 @@
 #include <random>
 #include <set>
 
+#include "code/code_data.hpp"
 #include "conformance.hpp"
 #include "cpu/cpu.hpp"
 #include "gpu/engine.hpp"
@@ -68,7 +69,21 @@ struct Case {
     options.iterations = static_cast<int>(own.below(7));
     options.positive_is_one = own.one_in(4);
     if (shared.one_in(3)) options.llr_step = own.between(0.1F, 0.5F);
+    if (is_tuned && !options.llr_step && shared.one_in(2)) learn_at_random();
     fill_frames();
+  }
+
+  void learn_at_random() {
+    CodeDefinition definition = definition_of(code);
+    Learned& learned = definition.learned.emplace_back(Learned{.shapes = shapes_of(graph_of(code)),
+                                                               .rule = options.rule,
+                                                               .arithmetic = options.arithmetic,
+                                                               .steps = 12});
+    for (std::uint32_t layer = 0; layer < learned.shapes.size(); ++layer) {
+      learned.order.insert(learned.order.begin() + shared.below(layer + 1), layer);
+      learned.weights.push_back({160 + 32 * shared.below(4), shared.below(3)});
+    }
+    code = CodeAccess::make(std::move(definition));
   }
 
   void fill_frames() {

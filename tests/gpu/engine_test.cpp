@@ -36,6 +36,19 @@ TEST_F(Emulated, DecodingCompilesAndAllocatesNothing) {
   EXPECT_EQ(emulator("emulator_live_objects"), objects);
 }
 
+TEST_F(Emulated, ALongCompileRunsBesideAStandInWithTheSameBits) {
+  // Nothing can be cached in a file.
+  setenv("LDPC_CACHE_DIR", "/dev/null", 1);
+  code = Code::named("nr:bg2:z4:r22");
+  llrs = uneven_frames(code, frames);
+  Decoder decoder(code, options, {.backend = "cuda", .batch = 4});
+  EXPECT_EQ(decoder.info().kernel, "table");
+  EXPECT_EQ(decode_with(decoder), decode_on("reference"));
+  decoder.finish_compiling();
+  EXPECT_EQ(decoder.info().kernel, "unrolled");
+  EXPECT_EQ(decode_with(decoder), decode_on("reference"));
+}
+
 TEST_F(Emulated, ANamedDeviceNeverFallsBack) {
   EXPECT_THROW((void)decode_on("cuda:2"), BackendError);
   EXPECT_THROW((void)decode_on("cuda:first"), InputError);

@@ -21,7 +21,7 @@ TuningColumns shipped_columns(const Code& code) {
   TuningColumns columns;
   for (std::size_t column = 0; column < tuned_decoders.size(); ++column) {
     const auto [rule, arithmetic] = tuned_decoders.at(column);
-    columns.at(column) = default_tuning(code, rule, arithmetic);
+    columns.at(column) = table_tuning(code, rule, arithmetic);
   }
   columns.back().scale = columns.front().second_try_scale;
   return columns;
@@ -104,12 +104,12 @@ TEST(SlowTuning, NBestHasRoomBelowItsCapAtLowRates) {
 }
 
 TEST(Tuning, DefaultsReachTheirCodingGain) {
-  // The targets, and the 0.04 dB that so few errors leave open.
+  // The figures of docs/tuning.md, and the 0.04 dB that so few errors leave open.
   const auto required = [](Rule rule) {
     return required_ebn0_db(make_plan(Code::named("nr:bg2:z64"), {.rule = rule, .iterations = 10}),
                             {.backend = "cpu", .threads = 0}, 1e-2, 60);
   };
-  EXPECT_LT(required(Rule::min_sum), 1.15 + 0.04);
+  EXPECT_LT(required(Rule::min_sum), 0.92 + 0.04);
   EXPECT_LT(required(Rule::n_best), 0.87 + 0.04);
 }
 

@@ -51,6 +51,7 @@ class DeviceSlotDecoder final : public SlotDecoder {
         pool_(std::make_shared<SoftPool>(device_)),
         pipeline_(device_, largest_plans(options), variant, most_slot_blocks),
         recovery_(*device_, pipeline_, options) {
+    pipeline_.get_ready();
     reserve(busy_slot_blocks, busy_slot_blocks * SoftPool::cell_floats);
   }
 
