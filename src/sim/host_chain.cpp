@@ -21,7 +21,7 @@ class HostChain final : public Chain {
         threads_(thread_count(execution.threads)),
         workers_(threads_.size()) {
     execution.threads = 1;
-    for (Worker& worker : workers_) worker.engine = make_engine(plan, execution);
+    for (Worker& worker : workers_) worker.engine = make_engine(plan, on_host(execution));
     const std::size_t unit = workers_.front().engine->info().preferred_batch;
     job_frames_ = unit * std::max<std::size_t>(llrs_per_job / (unit * plan.code.sent()), 1);
     for (Worker& worker : workers_) {

@@ -81,7 +81,7 @@ Simulation::Simulation(const Plan& plan, const Execution& execution, const Setti
     chain_ = make_device_chain(device, plan, execution, *transmitter_);
     device_ = device->limits().name;
   });
-  if (!chain_) chain_ = make_host_chain(plan, on_host(execution), transmitter_);
+  if (!chain_) chain_ = make_host_chain(plan, execution, transmitter_);
 }
 
 Simulation::~Simulation() = default;

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "ldpc/decoder.hpp"
+#include "api/backends.hpp"
 #include "link/nr/host_recovery.hpp"
 #include "link/nr/slot_decoder.hpp"
 #include "support/workers.hpp"
@@ -34,7 +34,10 @@ class RecentDecoders {
 };
 
 Execution one_frame_on_host(const Execution& execution) {
-  return {.backend = execution.backend, .threads = 1, .variant = execution.variant, .batch = 1};
+  return {.backend = on_host(execution).backend,
+          .threads = 1,
+          .variant = execution.variant,
+          .batch = 1};
 }
 
 class HostSlotDecoder final : public SlotDecoder {

@@ -48,7 +48,7 @@ struct Receiver::Impl {
     use_device(plan, execution, [&](const std::shared_ptr<gpu::Device>& device) {
       decoder = make_device_slot_decoder(device, options, execution.variant);
     });
-    if (!decoder) decoder = make_host_slot_decoder(options, on_host(execution));
+    if (!decoder) decoder = make_host_slot_decoder(options, execution);
   }
 
   Slot checked(std::span<const Reception> receptions) {
