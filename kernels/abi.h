@@ -128,7 +128,8 @@ typedef struct {
 
 // Of a row's messages in compress.h.
 #define MAGNITUDE_BITS 6
-#define COMPRESSED_WORDS(messages) ((MAGNITUDE_BITS + (messages) + 7) / 8)
+#define COMPRESSED_WORDS(messages, frames_per_word) \
+  ((frames_per_word) == 2 ? (MAGNITUDE_BITS + (messages) + 7) / 8 : 2 + ((messages) + 15) / 16)
 
 // Opens a code's table. Members that name a list are its distance from the header, in words.
 typedef struct {

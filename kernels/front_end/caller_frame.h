@@ -41,7 +41,8 @@ INLINE float clean_value(CallerFrame* frame, u32 index) {
 INLINE float folded_value(CallerFrame* frame, u32 index) {
   if (frame->format.repeated == 0) return clean_value(frame, index);
   float sum = 0;
-  for (; index < frame->format.length + frame->format.repeated; index += frame->format.length) {
+  NO_UNROLL for (; index < frame->format.length + frame->format.repeated;
+                 index += frame->format.length) {
     const float value = clean_value(frame, index);
     if (carries_information(value)) sum += fmin(fmax(value, -LARGEST_FOLDED), LARGEST_FOLDED);
   }

@@ -86,7 +86,8 @@ INLINE Word posterior_at(const Group* group, u32 location) {
   return POSTERIORS(group)[location * PACKS + THREAD_PACK];
 }
 
-#define INPUTS_IN_FLIGHT (HAS_PTX ? 8 : 1)
+// Each load that converts the caller's frame adds a tenth of a second to the compile.
+#define INPUTS_IN_FLIGHT (!HAS_PTX ? 1 : READS_CALLER_FRAMES ? 2 : 8)
 
 INLINE void load(Decoder* d, const Prepared* prepared, Group* group) {
   GLOBAL const CodeHeader* const header = header_of(group);

@@ -6,7 +6,7 @@
 
 // What a layer keeps: its messages, perhaps compressed. A leaf has none.
 #define KEPT_WORDS(messages, is_compressed) \
-  ((is_compressed) ? COMPRESSED_WORDS(messages) : (messages))
+  ((is_compressed) ? COMPRESSED_WORDS(messages, FRAMES_PER_WORD) : (messages))
 
 INLINE void copy_words(u32* to, const u32* from, int count) {
   UNROLL for (int word = 0; word < count; ++word) to[word] = from[word];

@@ -1,13 +1,13 @@
 // The min-sum messages of a row have two magnitudes, and at most one message has the larger. So two
 // bits an edge are enough, which lets most messages of a 64800-bit code stay on the chip.
-//
-// Each frame has a low and a high byte in every word. The low bytes hold the smaller magnitude,
-// then a flag for each edge that has the larger. The high bytes hold the larger, then the signs.
 #pragma once
 
 #include "check_node/check_node.h"
 
 #if FRAMES_PER_WORD == 2
+
+// Each frame has a low and a high byte in every word. The low bytes hold the smaller magnitude,
+// then a flag for each edge that has the larger. The high bytes hold the larger, then the signs.
 
 // Fills each byte with copies of its top bit.
 INLINE u32 spread_top_bits(u32 word) { return permute_bytes(word, 0, 0xba98); }
@@ -45,8 +45,27 @@ INLINE void expand_messages(const u32* words, int degree, Word* messages) {
 
 #else
 
-// The host compresses no row of floats.
-INLINE void compress_messages(const Word* messages, int degree, u32* words) {}
-INLINE void expand_messages(const u32* words, int degree, Word* messages) {}
+// The two magnitudes have a word each. Further words hold each edge's sign, and below it a flag for
+// the larger.
+INLINE void compress_messages(const Word* messages, int degree, u32* words) {
+  const Word smaller = word_min(word_abs(messages[0]), word_abs(messages[1]));
+  Word larger = degree % 2 == 0 ? smaller : 0;
+  FOR_EACH_EDGE(edge, degree) {
+    larger ^= messages[edge];
+    // Magnitudes order like integers, so this borrows from the top bit for the larger alone.
+    const u32 flag = (smaller - (messages[edge] & ~SIGN_BITS)) >> 31;
+    const u32 bits = ((messages[edge] & SIGN_BITS) | flag << 30) >> 2 * (edge % 16);
+    words[2 + edge / 16] = edge % 16 == 0 ? bits : words[2 + edge / 16] | bits;
+  }
+  words[0] = smaller;
+  words[1] = larger & ~SIGN_BITS;
+}
+
+INLINE void expand_messages(const u32* words, int degree, Word* messages) {
+  FOR_EACH_EDGE(edge, degree) {
+    const u32 bits = words[2 + edge / 16] << 2 * (edge % 16);
+    messages[edge] = (bits & 1u << 30 ? words[1] : words[0]) | (bits & SIGN_BITS);
+  }
+}
 
 #endif

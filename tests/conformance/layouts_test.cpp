@@ -81,6 +81,15 @@ TEST_P(Layouts, CompressedRowsWaitInGlobalMemory) {
        calling({8, true, true}), with_step<gpu::ReadOwn>("a global quad", is_global_quad)});
 }
 
+TEST_P(Layouts, RowsOfFloatsAreCompressed) {
+  const auto is_row = [](const auto&, const auto& kept) {
+    return kept.packing == gpu::Packing::compressed;
+  };
+  expect_layout(
+      ragged_code(128, 12, 60, {7, 18}), {.arithmetic = Arithmetic::f32, .output = Output::llr},
+      {.packs = 4, .inline_period = 2}, {with_step<gpu::Unpack>("an expanded row", is_row)});
+}
+
 TEST_P(Layouts, ARunOfColumnsLoadsAtAnyAlignment) {
   const Code whole = ragged_code(12, 4, 9, {5});
   const auto last = static_cast<std::uint32_t>(whole.n() - 1);

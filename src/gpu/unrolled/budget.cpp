@@ -44,7 +44,7 @@ class BudgetSearch {
         compressed_edges_(
             running_totals(demand.compressible, [](const EdgeRun& run) { return run.count; })),
         compressed_words_(running_totals(
-            demand.compressible, [](const EdgeRun& run) { return run.compressed_words(); })) {}
+            demand.compressible, [](const EdgeRun& run) { return run.compressed_words; })) {}
 
   [[nodiscard]] std::optional<Budget> best() const {
     std::optional<Budget> best;

@@ -33,15 +33,16 @@ std::size_t registers_to_update(const Plan& plan, const ThreadMap& map, const Ma
   return registers;
 }
 
-std::vector<EdgeRun> compressible_layers(const ThreadMap& map) {
+std::vector<EdgeRun> compressible_layers(const ThreadMap& map, std::size_t frames_per_word) {
   std::vector<EdgeRun> runs;
   for (const MappedLayer& layer : map.layers) {
-    const EdgeRun run{layer.first, layer.degree - (map.edges[layer.end() - 1].is_leaf ? 1 : 0)};
+    const std::size_t count = layer.degree - (map.edges[layer.end() - 1].is_leaf ? 1 : 0);
+    const EdgeRun run{layer.first, count, COMPRESSED_WORDS(count, frames_per_word)};
     // The gap's message of 0 would be a third magnitude.
-    if (layer.gap < 0 && 2 * run.compressed_words() < run.count) runs.push_back(run);
+    if (layer.gap < 0 && frames_per_word * run.compressed_words < count) runs.push_back(run);
   }
   std::stable_sort(runs.begin(), runs.end(), [](const EdgeRun& a, const EdgeRun& b) {
-    return a.compressed_words() * b.count < b.compressed_words() * a.count;
+    return a.compressed_words * b.count < b.compressed_words * a.count;
   });
   return runs;
 }
@@ -71,9 +72,9 @@ Demand::Demand(const Request& request, const ThreadMap& map, const Routes& route
     largest_degree = std::max(largest_degree, layer.degree);
     logic_instructions += logic_per_edge(request) * (layer.degree - 1);
   }
-  if (plan.rule == Rule::min_sum && frames_per_word(request.limits, plan) == 2) {
-    compressible = compressible_layers(map);
-  }
+  const std::size_t frames = frames_per_word(request.limits, plan);
+  if (plan.rule == Rule::min_sum && (frames == 2 || !can_pack))
+    compressible = compressible_layers(map, frames);
 }
 
 }  // namespace ldpc::gpu

@@ -11,9 +11,8 @@ namespace ldpc::gpu {
 struct EdgeRun {
   std::size_t first = 0;
   std::size_t count = 0;
-
   /// As kernels/unrolled/compress.h keeps their messages.
-  [[nodiscard]] std::size_t compressed_words() const { return COMPRESSED_WORDS(count); }
+  std::size_t compressed_words = 0;
 };
 
 /// What one thread of the unrolled decoder must keep and do, whatever the block's shape.
@@ -29,7 +28,7 @@ struct Demand {
   /// These keep their bit's input, which is never written again.
   std::vector<std::size_t> leaf_edges;
   bool can_pack = true;
-  /// The layers whose messages take fewer words compressed than in pairs, the best first.
+  /// The layers whose messages take fewer words compressed than otherwise, the best first.
   std::vector<EdgeRun> compressible;
   /// Registers for the layer at hand.
   std::vector<std::size_t> working_registers;

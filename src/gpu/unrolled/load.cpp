@@ -61,7 +61,7 @@ void clear_messages(const ThreadMap& map, const Storage& storage, std::vector<St
       if (kept.packing != Packing::single) steps.emplace_back(Pack{kept});
       continue;
     }
-    for (std::size_t index = 0; index < kept.words(); ++index) {
+    for (std::size_t index = 0; index < kept.words; ++index) {
       steps.emplace_back(Clear{register_of({kept, index})});
     }
   }

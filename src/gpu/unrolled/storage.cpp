@@ -30,7 +30,8 @@ std::vector<KeptMessages> keep_messages(const Demand& demand, const Budget& budg
   }
   std::vector<KeptMessages> kept_messages = pair_up(loose, budget.message_pairs);
   for (const EdgeRun& run : compressed) {
-    kept_messages.push_back({Packing::compressed, run.first, run.first + run.count - 1});
+    kept_messages.push_back(
+        {Packing::compressed, run.first, run.first + run.count - 1, run.compressed_words});
   }
   std::sort(kept_messages.begin(), kept_messages.end(),
             [](const KeptMessages& a, const KeptMessages& b) { return a.first < b.first; });
@@ -40,7 +41,7 @@ std::vector<KeptMessages> keep_messages(const Demand& demand, const Budget& budg
 std::vector<KeptWord> words_of(const std::vector<KeptMessages>& kept_messages) {
   std::vector<KeptWord> words;
   for (const KeptMessages& kept : kept_messages) {
-    for (std::size_t index = 0; index < kept.words(); ++index) words.push_back({kept, index});
+    for (std::size_t index = 0; index < kept.words; ++index) words.push_back({kept, index});
   }
   return words;
 }

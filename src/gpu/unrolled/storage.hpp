@@ -25,10 +25,7 @@ struct KeptMessages {
   Packing packing = Packing::single;
   std::size_t first = 0;
   std::size_t last = 0;
-
-  [[nodiscard]] std::size_t words() const {
-    return packing == Packing::compressed ? COMPRESSED_WORDS(last - first + 1) : 1;
-  }
+  std::size_t words = 1;
 };
 
 /// One of the words that hold them.
