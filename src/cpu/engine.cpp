@@ -35,7 +35,10 @@ std::uint32_t best_group_size(const Plan& plan, std::uint32_t vector_bytes) {
        frames *= 2) {
     if (frame_cost(frames) * least_gain < frame_cost(best)) best = frames;
   }
-  return best;
+  // Frames that stop at different times are woven in and out a few at a time, which costs far more.
+  constexpr double least_gain_with_refills = 1.4;
+  const bool pays = !plan.early_stop || frame_cost(best) * least_gain_with_refills <= frame_cost(1);
+  return pays ? best : 1;
 }
 
 std::size_t worker_count(const Execution& execution) {
