@@ -68,13 +68,15 @@ Survey survey(const Plan& plan, std::span<const float> frame) {
 Gain own_gain(const Plan& plan, std::span<const float> frame) {
   const auto [level, is_uneven] = survey(plan, frame);
   const auto [octaves, part] = std::div(503 * 32 + 128 * 128 - level, 128L);
-  const auto fraction = static_cast<float>(128 + part - part * (128 - part) * 11 / 4096);
+  const long in_128ths = 128 + part - part * (128 - part) * 11 / 4096;
   const float exact =
-      std::ldexp(fraction, static_cast<int>(octaves) - 128 - 7) * plan.numbers.steps_per_llr;
+      std::ldexp(static_cast<float>(in_128ths), static_cast<int>(octaves) - 128 - 7) *
+      plan.numbers.steps_per_llr;
   int exponent = 0;
   const int digits = static_cast<int>(512 * std::frexp(exact, &exponent)) | 1;
+  const long inverse = (1L << 31) / digits;
   return {std::ldexp(static_cast<float>(digits), exponent - 9),
-          std::ldexp(static_cast<float>((1L << 31) / digits), 9 - exponent - 31), is_uneven};
+          std::ldexp(static_cast<float>(inverse), 9 - exponent - 31), is_uneven};
 }
 
 bool is_off_scale(const Plan& plan, std::span<const float> frame) {

@@ -25,7 +25,8 @@ constexpr double offset_unit = 0.6;
 constexpr double largest_learned_offset = 0.7;
 /// Each channel is kept where this share of the frames fails.
 constexpr double training_failure_rate = 0.25;
-/// Beyond this, layers of one degree share their weight.
+/// Beyond this, the layers of one degree share a few weights. With more than one, their mean offset
+/// can be a fraction of a step.
 constexpr std::size_t most_weights = 64;
 
 /// A channel to train on, and how far above its waterfall.
@@ -74,10 +75,13 @@ class Learner {
     start_.order = best_layer_order(code);
     start_.has_strong_core = default_tuning(code, options.rule, options.arithmetic).has_strong_core;
     const auto& layers = graph_of(code).layers;
+    // A GPU runs the checks of an unstructured code side by side only if their weights are equal.
+    const std::size_t shared = code.circulant_size() > 1 ? 6 : 1;
     std::map<std::size_t, std::size_t> classes;
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-      const std::size_t key =
-          layers.size() > most_weights ? layers[layer].circulants.size() : layer;
+      const std::size_t key = layers.size() > most_weights
+                                  ? shared * layers[layer].circulants.size() + layer % shared
+                                  : layer;
       class_of_.push_back(classes.emplace(key, classes.size()).first->second);
     }
     parameters_.resize(2 * classes.size());
@@ -122,7 +126,8 @@ class Learner {
   }
 
   [[nodiscard]] std::vector<LayerWeight> weights_for(const Parameters& parameters) const {
-    const double most_offset = std::max(std::floor(largest_learned_offset * start_.steps_per_llr), 1.0);
+    const double most_offset =
+        std::max(std::floor(largest_learned_offset * start_.steps_per_llr), 1.0);
     std::vector<LayerWeight> weights;
     for (const std::size_t kind : class_of_) {
       const double scale = std::clamp(start_.scale + scale_unit * parameters[2 * kind], 0.5, 1.0);

@@ -23,7 +23,7 @@ TEST_P(SlowFamily, NrBaseGraph2) { expect_family({"nr:bg2:z2", "nr:bg2:z15", "nr
 TEST_P(SlowFamily, WifiAndWimax) {
   expect_family({"wifi:1944:5/6", "wifi:648:1/2", "wimax:2304:1/2"});
 }
-TEST_P(SlowFamily, DvbLowRate) { expect_family({"dvbs2:64800:1/2"}); }
+TEST_P(SlowFamily, DvbLowRate) { expect_family({"dvbs2:64800:1/2", "dvbs2:16200:1/4"}); }
 TEST_P(SlowFamily, DvbHighRate) { expect_family({"dvbs2:64800:9/10"}); }
 TEST_P(SlowFamily, Atsc) { expect_family({"atsc3:16200:3/15", "atsc3:16200:10/15"}); }
 TEST_P(SlowFamily, AtscWithLongRows) { expect_family({"atsc3:64800:7/15"}); }

@@ -33,7 +33,8 @@ namespace ldpc::test {
 void start_all_threads() {
   Workers workers(thread_count(0));
   std::latch all_running(static_cast<std::ptrdiff_t>(workers.size()));
-  workers.for_each(workers.size(), [&](std::size_t, std::size_t) { all_running.arrive_and_wait(); });
+  workers.for_each(workers.size(),
+                   [&](std::size_t, std::size_t) { all_running.arrive_and_wait(); });
 }
 
 TEST(CpuEngine, AllocatesOnlyWhenItIsMade) {
