@@ -48,5 +48,24 @@ TEST_F(Commands, RefuseBadUsageInOneLine) {
   expect_error("ldpc decode ft8 --backend cuda:99", "ldpc: ", 3);
 }
 
+TEST_F(Commands, KernelPrintsTheExampleOfTheManualWithNoDevice) {
+  const std::string source = output_of(
+      "printf '0 1 -1 0 -1\\n2 -1 3 1 0\\n' > small.txt && ldpc kernel small.txt --z 4 --batch 1");
+  EXPECT_CONTAINS(source, "FORWARD_POSTERIOR(3, 0)");
+  EXPECT_CONTAINS(output_of("ldpc kernel ft8 --target sm_86"), "The table decoder for sm_86");
+  expect_error("ldpc kernel ft8 --target sm_1", "sm_86");
+}
+
+TEST_F(Commands, ATuningFileGoesFromTuneToTheSimulator) {
+  const std::string simulate = "ldpc_sim wifi:648:1/2 --ebn0 2 --max-frames 50 --json -";
+  EXPECT_CONTAINS(output_of(simulate), R"("layers": "standard")");
+  const std::string tuned =
+      output_of("ldpc tune wifi:648:1/2 --iterations 3 --effort 0.01 -o t 2>log && " + simulate +
+                " --tuning t --scale auto --iterations 1e1");
+  EXPECT_EQ(tuned.find(R"("layers": "standard")"), std::string::npos);
+  EXPECT_CONTAINS(tuned, R"("iterations": 10)");
+  expect_error("ldpc info ft8 --tuning t", "it is for wifi:648:1/2");
+}
+
 }  // namespace
 }  // namespace ldpc::test
