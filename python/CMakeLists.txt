@@ -5,7 +5,7 @@ project(ldpc_minsum LANGUAGES CXX)
 set(LDPC_BUILD_DIR "" CACHE PATH "A finished build of these sources, to link instead of compiling")
 
 if(LDPC_BUILD_DIR)
-  foreach(package Boost fmt hwy TBB Threads)
+  foreach(package Boost fmt hwy TBB Threads ZLIB)
     find_package(${package} REQUIRED)
   endforeach()
   include(${LDPC_BUILD_DIR}/ldpc-internal.cmake)

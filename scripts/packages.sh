@@ -1,7 +1,7 @@
 # Sourced by the other scripts: what the project needs on Debian and Ubuntu, and how to get it.
 
 build_packages=(g++ cmake ninja-build libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev
-  libtbb-dev opencl-c-headers libboost-dev gnuplot-nox)
+  libtbb-dev opencl-c-headers zlib1g-dev libboost-dev libmatio-dev libzip-dev gnuplot-nox)
 test_packages=(git file dpkg-dev pkg-config libgtest-dev libgmock-dev libeigen3-dev
   librandom123-dev pocl-opencl-icd oclgrind libopenmpi-dev openmpi-bin clang-15 rocm-device-libs
   python3-dev python3-venv gnuradio-dev)

@@ -30,7 +30,7 @@ for kernel in "${kernels[@]}"; do
 done
 unit cpu -O1 $(grep -L HWY_TARGET_INCLUDE src/cpu/*.cpp)
 for folder in code plan reference gpu; do
-  unit $folder "-O1 -Wno-subobject-linkage" $(find src/$folder -name '*.cpp')
+  unit $folder "-O1 -Wno-subobject-linkage" $(find src/$folder -name '*.cpp' -not -path '*/io/*')
 done
 # oneTBB is no header, so here the tasks take turns on the caller's thread.
 cat >$out/one_thread.h <<'END'

@@ -2,6 +2,7 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(LDPC_OPENCL_HEADERS CL/cl.h REQUIRED)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -22,7 +23,7 @@ add_library(ldpc_core STATIC ${sources} embedded.cpp)
 target_include_directories(ldpc_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_include_directories(ldpc_core SYSTEM PRIVATE ${LDPC_OPENCL_HEADERS})
 target_compile_definitions(ldpc_core PUBLIC LDPC_VERSION="${PROJECT_VERSION}")
-set(dependencies fmt::fmt hwy::hwy TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
+set(dependencies fmt::fmt hwy::hwy TBB::tbb ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(ldpc_core PUBLIC ${dependencies})
 
 # A unity build has one unit for each top folder. Files that Highway includes again for each

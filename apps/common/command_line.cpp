@@ -1,5 +1,8 @@
 #include "common/command_line.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <new>
@@ -20,6 +23,15 @@ std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
   // A mistyped word is the cause, even where CLI11 first notices that something is missing.
   const std::string cause = unknown.empty() ? error.what() : "unexpected \"" + unknown[0] + '"';
   return cause + " (see " + command + " --help)";
+}
+
+/// The next file to be opened would take a closed stream's number, and get its messages. Input and
+/// output are opened the wrong way round, so that using them is still an error.
+void occupy_closed_streams() {
+  for (const auto& [stream, mode] :
+       {std::pair{STDIN_FILENO, O_WRONLY}, {STDOUT_FILENO, O_RDONLY}, {STDERR_FILENO, O_WRONLY}}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", mode);
+  }
 }
 
 }  // namespace
@@ -77,6 +89,7 @@ void Command::on_run(std::function<void()> action) { app_->final_callback(std::m
 
 int run_program(int argc, char** argv, const std::string& name, const std::string& description,
                 const std::function<void(Command)>& define) {
+  occupy_closed_streams();
   // A closed pipe or a file size limit then fails the write, and is reported like a full disk.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));

@@ -17,13 +17,16 @@ void FrameFiles::add_to_encoder(Command& command) {
 void FrameFiles::add_to_decoder(Command& command) {
   add_to_encoder(command);
   command.option("--llr-format", llr_format, "How LLRs are stored (default: f32)");
+  command.option("--array", array, "Which array, of a .mat or .npz input that holds several")
+      .value_name("NAME");
   command.option("--status", status, "Where to write a table of each frame's result")
       .value_name("FILE");
 }
 
 void FrameFiles::protect(const std::string& path) const {
-  if (is_same_file(path, output) || (!status.empty() && is_same_file(path, status))) {
-    throw InputError(fmt::format("{} is an input, so no output may replace it", path));
+  if (would_replace_input(output, path) || would_replace_input(status, path)) {
+    throw InputError(fmt::format("{} is an input, so no output may replace it",
+                                 path == "-" ? "the file of standard input" : path));
   }
 }
 
@@ -34,7 +37,9 @@ void FrameFiles::check_outputs() const {
   }
 }
 
-FrameReader FrameFiles::read_llrs(std::size_t llrs) const { return {input, llr_format, llrs}; }
+FrameReader FrameFiles::read_llrs(std::size_t llrs) const {
+  return {input, llr_format, llrs, array};
+}
 FrameReader FrameFiles::read_bits(std::size_t bits) const { return {input, bit_format, bits}; }
 
 FrameWriter FrameFiles::write_bits(std::size_t bits) const {
@@ -51,9 +56,8 @@ std::size_t FrameFiles::expected_frames(std::size_t llrs) const {
   std::error_code no_size;
   const std::size_t bytes =
       std::filesystem::file_size(input == "-" ? "/dev/stdin" : input, no_size);
-  const bool is_raw = llr_format && llr_format != LlrFileFormat::text;
-  const FrameShape shape{llrs, is_raw ? static_cast<LlrFormat>(*llr_format) : LlrFormat::f32};
-  return no_size ? 0 : (bytes + shape.bytes() - 1) / shape.bytes();
+  const std::size_t frame_bytes = llrs * bytes_of(llr_format.value_or(LlrFileFormat::f32));
+  return no_size ? 0 : (bytes + frame_bytes - 1) / frame_bytes;
 }
 
 void finish_frames(const FrameReader& reader, FrameWriter& writer, StatusWriter* status) {
@@ -62,6 +66,11 @@ void finish_frames(const FrameReader& reader, FrameWriter& writer, StatusWriter*
   // A full disk must stop them all before any is in place.
   for (OutputFile* file : files) file->flush();
   if (reader.fault().empty()) {
+    for (const OutputFile* file : files) {
+      if (reader.frames() != 0 || !file->would_replace_content()) continue;
+      throw InputError(
+          fmt::format("the input holds no frames, so {} stays as it was", file->name()));
+    }
     for (OutputFile* file : files) file->commit();
     if (reader.frames() == 0) warn("the input holds no frames");
     if (reader.frames() != 0 && status != nullptr) status->summarise();

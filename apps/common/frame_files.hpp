@@ -21,12 +21,13 @@ struct FrameFiles {
   std::string input = "-";
   std::string output = "-";
   std::string status;
+  std::string array;
   std::optional<LlrFileFormat> llr_format;
   std::optional<BitFileFormat> bit_format;
 
   /// -i, -o and --bit-format.
   void add_to_encoder(Command& command);
-  /// Those, --llr-format and --status.
+  /// Those, --llr-format, --array and --status.
   void add_to_decoder(Command& command);
 
   /// The arguments are the sizes of a frame.

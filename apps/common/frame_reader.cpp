@@ -1,13 +1,15 @@
 #include "common/frame_reader.hpp"
 
 #include <fmt/core.h>
+#include <utility>
 
 #include <algorithm>
 
 #include "code/io/text_fields.hpp"
-#include "common/npy.hpp"
+#include "common/containers.hpp"
 #include "common/warn.hpp"
 #include "ldpc/error.hpp"
+#include "support/parse.hpp"
 
 namespace ldpc::app {
 namespace {
@@ -32,9 +34,10 @@ bool looks_like_digits(std::string_view start) {
 }  // namespace
 
 FrameReader::FrameReader(const std::string& path, std::optional<LlrFileFormat> format,
-                         std::size_t llrs)
+                         std::size_t llrs, const std::string& array)
     : file_(path) {
-  if (start_npy(llrs, false, false)) return;
+  naming_errors(file_.name(), [&] { open_containers(llrs, array, format.has_value()); });
+  if (parser_ || start_npy(llrs, false, false)) return;
   if (!format && looks_like_numbers(start_)) {
     throw InputError(file_.name() + " looks like text; give --llr-format text (or f32, to insist)");
   }
@@ -58,11 +61,51 @@ bool FrameReader::read_more() {
   return !is_file_read_;
 }
 
+bool FrameReader::starts_with(std::string_view magic) {
+  while (start_.size() < magic.size() && magic.starts_with(start_) && !is_file_read_ &&
+         read_more()) {
+  }
+  return start_.starts_with(magic);
+}
+
+void FrameReader::open_containers(std::size_t llrs, const std::string& array, bool is_raw) {
+  // Raw bytes start like gzip once in 2^24 files. A named format and another ending then decide.
+  if (starts_with(gzip_magic) &&
+      (!is_raw || file_.name().ends_with(".gz") || file_.is_standard_input())) {
+    file_.unpack(std::exchange(start_, {}));
+  }
+  const bool is_mat = starts_with(mat_magic);
+  if (!is_mat && !starts_with(zip_magic)) return;
+  while (read_more()) {
+    if (start_.size() > most_array_bytes)
+      throw InputError("a .mat or .npz file is limited to 1 GiB");
+  }
+  if (is_mat) return start_mat(llrs, array);
+  const Npz npz(start_);
+  start_ = npz.member(chosen_name(npz.names(), array, "--array"));
+  if (!start_.starts_with(npy_magic)) throw InputError("the .npz file is damaged");
+}
+
+// MATLAB's own decoders take a frame in each column.
+void FrameReader::start_mat(std::size_t llrs, const std::string& array) {
+  std::optional<Array> full = read_mat(start_, array, "--array", true).full;
+  if (!full) throw InputError("LLRs must be a full array, not a sparse one");
+  std::vector<std::size_t>& shape = full->header.shape;
+  if (shape[0] == llrs && shape[1] == llrs) {
+    throw InputError(
+        "the array is square, so frames could be its rows or its columns; save it as one vector");
+  }
+  if (shape[0] == llrs || shape[0] == 1 || shape[1] == 1) {
+    std::swap(shape[0], shape[1]);
+    full->header.is_fortran_order = false;
+  }
+  parser_ = make_npy_parser(full->header, llrs, false, false);
+  start_ = std::move(full->data);
+}
+
 bool FrameReader::start_npy(std::size_t values, bool bits, bool packed) {
   try {
-    while (start_.size() < npy_magic.size() && npy_magic.starts_with(start_) && read_more()) {
-    }
-    if (!start_.starts_with(npy_magic)) {
+    if (!starts_with(npy_magic)) {
       if (file_.name().ends_with(".npy")) throw InputError("this is no NumPy array file");
       return false;
     }

@@ -28,11 +28,12 @@ struct Frames {
 };
 
 /// Reads frames of LLRs or bits from a file or pipe in bounded memory. Construction waits for the
-/// first bytes, which show a NumPy file, and throws InputError if they cannot be what was asked
-/// for.
+/// first bytes, which show a file of NumPy, MATLAB or gzip, and throws InputError if they cannot be
+/// what was asked for.
 class FrameReader {
  public:
-  FrameReader(const std::string& path, std::optional<LlrFileFormat> format, std::size_t llrs);
+  FrameReader(const std::string& path, std::optional<LlrFileFormat> format, std::size_t llrs,
+              const std::string& array = "");
   FrameReader(const std::string& path, std::optional<BitFileFormat> format, std::size_t bits);
 
   /// Waits for bytes, and gives the frames that they complete: perhaps none. These last until the
@@ -48,6 +49,10 @@ class FrameReader {
   [[nodiscard]] const std::string& fault() const { return fault_; }
 
  private:
+  bool starts_with(std::string_view magic);
+  /// Sees to gzip, .npz and .mat.
+  void open_containers(std::size_t llrs, const std::string& array, bool is_raw);
+  void start_mat(std::size_t llrs, const std::string& array);
   bool start_npy(std::size_t values, bool bits, bool packed);
   bool read_more();
   void check_padding(const Frames& frames);

@@ -40,7 +40,26 @@ bool InputFile::is_ready(std::chrono::milliseconds patience) const {
   return poll(&request, 1, static_cast<int>(patience.count())) > 0;
 }
 
-std::string_view InputFile::read() {
+void InputFile::unpack(std::string start) {
+  gunzip_ = std::make_unique<Gunzip>();
+  gunzip_->feed(packed_ = std::move(start));
+}
+
+std::string_view InputFile::read() { return gunzip_ ? read_unpacked() : read_raw(); }
+
+std::string_view InputFile::read_unpacked() {
+  for (;;) {
+    const std::string_view piece = gunzip_->next();
+    if (!piece.empty()) return piece;
+    const std::string_view more = read_raw();
+    if (more.empty()) break;
+    gunzip_->feed(more);
+  }
+  gunzip_->finish();
+  return {};
+}
+
+std::string_view InputFile::read_raw() {
   // Another thread may take the signal, so the wait is in short turns.
   while (deferred_signal == 0) {
     if (!is_ready(std::chrono::milliseconds(100))) continue;

@@ -70,9 +70,10 @@ bool has_sign(LlrSpan llrs, float sign) {
 }
 
 bool warn_of_hard_bits(LlrSpan llrs) {
-  if (has_sign(llrs, -1)) return false;
-  warn(fmt::format("no LLR is negative in the first {}; for hard bits give +1 for 0 and -1 for 1",
-                   llrs.size()));
+  const bool has_negative = has_sign(llrs, -1);
+  if (has_negative && has_sign(llrs, 1)) return false;
+  warn(fmt::format("no LLR is {} in the first {}; for hard bits give +1 for 0 and -1 for 1",
+                   has_negative ? "positive" : "negative", llrs.size()));
   return true;
 }
 

@@ -57,12 +57,11 @@ std::size_t count_npy_elements(const NpyHeader& header, std::size_t frame) {
   std::size_t count = 1;
   std::string shape;
   for (auto size = header.shape.rbegin(); size != header.shape.rend(); ++size) {
-    if (*size != 0 && count > SIZE_MAX / 8 / *size) throw InputError("the array is too large");
     count *= *size;
     has_frames = has_frames || count == frame;
     shape.insert(0, fmt::format(" x {}", *size));
   }
-  if (has_frames) return count;
+  if (has_frames) return header.elements();
   throw InputError(
       fmt::format("the array is {}, but each row must be a frame of {}", shape.substr(3), frame));
 }
@@ -78,15 +77,17 @@ class NpyParser final : public FrameParser {
   void feed(std::string_view piece) override {
     const std::string_view data = piece.substr(0, bytes_left_);
     bytes_left_ -= data.size();
-    if (is_raw_) {
+    if (header_.is_fortran_order) {
+      // Even the first frame has values at the very end.
+      pending_ += data;
+      if (bytes_left_ == 0 && !data.empty()) add_in_c_order();
+    } else if (is_raw_) {
       add_bytes(data);
     } else {
       pending_ += data;
-      std::string_view rest = pending_;
-      for (; rest.size() >= header_.width; rest.remove_prefix(header_.width)) {
-        add_number(value_of(unsigned_in(rest.substr(0, header_.width), header_.is_big_endian)));
-      }
-      pending_.erase(0, pending_.size() - rest.size());
+      const std::size_t count = pending_.size() / header_.width;
+      for (std::size_t i = 0; i < count; ++i) add_element(i);
+      pending_.erase(0, count * header_.width);
     }
     if (data.size() < piece.size()) throw InputError("more data follows the array");
   }
@@ -99,15 +100,25 @@ class NpyParser final : public FrameParser {
   }
 
  private:
-  [[nodiscard]] double value_of(std::uint64_t bits) const {
-    const std::size_t unused = 64 - 8 * header_.width;
-    if (header_.kind == 'i') {
-      return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
+  void add_element(std::size_t index) {
+    if (is_raw_)
+      return add_bytes(std::string_view(pending_).substr(index * header_.width, header_.width));
+    const double value = header_.value_at(pending_, index);
+    if (shape().llrs && header_.kind == 'u' && header_.width == 1)
+      return add_offset_byte(static_cast<std::uint8_t>(value));
+    add_number(value);
+  }
+
+  void add_in_c_order() {
+    const std::size_t count = header_.elements();
+    for (std::size_t in_c = 0; in_c < count; ++in_c) {
+      std::size_t index = 0;
+      std::size_t rest = in_c;
+      for (auto size = header_.shape.rbegin(); size != header_.shape.rend(); rest /= *size++) {
+        index = index * *size + rest % *size;
+      }
+      add_element(index);
     }
-    if (header_.kind != 'f') return static_cast<double>(bits);
-    if (header_.width == 2) return to_float(Half{static_cast<std::uint16_t>(bits)});
-    if (header_.width == 4) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-    return std::bit_cast<double>(bits);
   }
 
   NpyHeader header_;
@@ -117,6 +128,25 @@ class NpyParser final : public FrameParser {
 };
 
 }  // namespace
+
+std::size_t NpyHeader::elements() const {
+  std::size_t count = 1;
+  for (const std::size_t size : shape) {
+    if (size != 0 && count > SIZE_MAX / 8 / size) throw InputError("the array is too large");
+    count *= size;
+  }
+  return count;
+}
+
+double NpyHeader::value_at(std::string_view data, std::size_t index) const {
+  const std::uint64_t bits = unsigned_in(data.substr(index * width, width), is_big_endian);
+  const std::size_t unused = 64 - 8 * width;
+  if (kind == 'i') return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
+  if (kind != 'f') return static_cast<double>(bits);
+  if (width == 2) return to_float(Half{static_cast<std::uint16_t>(bits)});
+  if (width == 4) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  return std::bit_cast<double>(bits);
+}
 
 std::optional<NpyHeader> parse_npy_header(std::string_view start) {
   constexpr std::size_t version_at = npy_magic.size();
@@ -137,9 +167,7 @@ std::optional<NpyHeader> parse_npy_header(std::string_view start) {
     header.shape.push_back(parse_integer<std::size_t>(size));
   }
   const auto order = npy_entry(text, "fortran_order", ',');
-  if (!is_one_list(header.shape) && (order.empty() || order[0] != "False")) {
-    throw InputError("the array is in Fortran order; save numpy.ascontiguousarray() of it");
-  }
+  header.is_fortran_order = !is_one_list(header.shape) && (order.empty() || order[0] != "False");
   return header;
 }
 
@@ -151,9 +179,11 @@ std::unique_ptr<FrameParser> make_npy_parser(const NpyHeader& header, std::size_
                                        packed ? packed_size(values) : values, packed);
   }
   const bool is_i8 = header.kind == 'i' && header.width == 1;
+  const bool is_u8 = header.kind == 'u' && header.width == 1;
   const bool is_f32 = header.kind == 'f' && header.width == 4 && !header.is_big_endian;
-  return std::make_unique<NpyParser>(FrameShape{values, is_i8 ? LlrFormat::i8 : LlrFormat::f32},
-                                     header, values, is_i8 || is_f32);
+  return std::make_unique<NpyParser>(
+      FrameShape{values, is_i8 || is_u8 ? LlrFormat::i8 : LlrFormat::f32}, header, values,
+      is_i8 || is_f32);
 }
 
 std::string format_npy_header(std::string_view type, std::size_t rows, std::size_t columns) {

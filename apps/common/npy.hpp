@@ -7,11 +7,10 @@
 #include <string_view>
 #include <vector>
 
+#include "code/io/matrix_formats.hpp"
 #include "common/frame_parser.hpp"
 
 namespace ldpc::app {
-
-inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
 /// The start of a NumPy array file.
 struct NpyHeader {
@@ -22,6 +21,13 @@ struct NpyHeader {
   std::size_t width = 0;
   bool is_big_endian = false;
   std::vector<std::size_t> shape = {};
+  /// The first axis changes fastest.
+  bool is_fortran_order = false;
+
+  /// Throws InputError if there are too many to count.
+  [[nodiscard]] std::size_t elements() const;
+  /// Of the data, which must hold it.
+  [[nodiscard]] double value_at(std::string_view data, std::size_t index) const;
 };
 
 /// Absent if `start` ends too early. Throws InputError for an array that holds no frames.

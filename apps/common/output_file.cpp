@@ -23,7 +23,9 @@ constexpr mode_t new_file_mode = 0666;
 fs::path replaceable_file(fs::path path) {
   constexpr int max_links = 40;
   std::error_code ignored;
-  if (path == "-" || (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored))) return {};
+  if (path.empty() || path == "-" ||
+      (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)))
+    return {};
   for (int links = 0; links < max_links; ++links) {
     const fs::path folder = fs::canonical(fs::absolute(path, ignored).parent_path(), ignored);
     if (folder.empty() || folder.string().starts_with("/proc/")) break;
@@ -102,14 +104,24 @@ void OutputFile::commit() {
   temporary_exists_ = false;
 }
 
-std::string OutputFile::commit_partial() {
+bool OutputFile::would_replace_content() const {
   std::error_code ignored;
+  return !is_stream() && fs::exists(target_, ignored) && !fs::is_empty(target_, ignored);
+}
+
+std::string OutputFile::commit_partial() {
   const fs::path wanted = target_;
-  while (!is_stream() && fs::exists(target_, ignored) && !fs::is_empty(target_, ignored)) {
-    target_ += ".partial";
-  }
+  while (would_replace_content()) target_ += ".partial";
   commit();
   return target_ == wanted ? "" : target_.string();
+}
+
+bool would_replace_input(const std::string& output, const std::string& input) {
+  if (input != "-" && !replaceable_file(input).empty()) return is_same_file(output, input);
+  // Standard input, or a name such as /dev/fd/3, may stand for a file too.
+  std::error_code ignored;
+  const fs::path file = replaceable_file(output);
+  return !file.empty() && fs::equivalent(file, input == "-" ? "/dev/stdin" : input, ignored);
 }
 
 bool is_same_file(const std::string& first, const std::string& second) {

@@ -29,6 +29,8 @@ class OutputFile {
   /// beside it with ".partial" added, and then returns that name.
   std::string commit_partial();
 
+  [[nodiscard]] bool would_replace_content() const;
+  [[nodiscard]] const std::string& name() const { return name_; }
   /// Whether bytes leave as they are written, so that `overwrite_start` cannot work.
   [[nodiscard]] bool is_stream() const { return target_.empty(); }
   void overwrite_start(std::string_view bytes);
@@ -46,5 +48,7 @@ class OutputFile {
 
 /// Whether two paths that a user gave lead to one regular file, existing or not.
 bool is_same_file(const std::string& first, const std::string& second);
+/// The same, where `input` may also be standard input.
+bool would_replace_input(const std::string& output, const std::string& input);
 
 }  // namespace ldpc::app

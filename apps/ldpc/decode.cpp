@@ -120,7 +120,7 @@ class DecodeRun {
 
 void decode_frames(const DecodeSettings& settings) {
   const Code code = settings.code.load();
-  settings.files.protect(settings.code.text);
+  for (const std::string& file : settings.code.files()) settings.files.protect(file);
   Execution execution = settings.decoder.execution;
   execution.total_frames = settings.files.expected_frames(code.sent());
   if (execution.total_frames * code.sent() <= most_batch_llrs) {

@@ -4,6 +4,7 @@
 
 #include <complex>
 #include <cstring>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -117,6 +118,14 @@ void add_dvbs2_decode(Command program) {
   auto& settings = command.state<Dvbs2Settings>();
   add_mode_options(command, settings);
   settings.files.add_to_decoder(command);
+  const auto set_format = [&settings](const std::string& text) {
+    const std::map<std::string, LlrFileFormat> formats = {
+        {"cf32", LlrFileFormat::f32}, {"cs16", LlrFileFormat::i16}, {"cs8", LlrFileFormat::i8}};
+    if (!formats.contains(text)) refuse_value(text, "one of cf32|cs16|cs8");
+    settings.files.llr_format = formats.at(text);
+  };
+  command.parsed_option("--symbol-format", set_format, "How symbols are stored (default: cf32)")
+      .value_name("cf32|cs16|cs8");
   command.option("--esn0", settings.esn0_db, "Es/N0 in dB (default: estimated in each frame)");
   settings.decoder.add_to(command);
   command.on_run([&settings] { decode_dvbs2(settings); });

@@ -26,7 +26,7 @@ void encode_frames(const EncodeSettings& settings) {
   const Encoder encoder(code);
   const bool is_whole = settings.emit == Encoded::codeword;
   const std::size_t bits = is_whole ? code.n() : code.sent();
-  settings.files.protect(settings.code.text);
+  for (const std::string& file : settings.code.files()) settings.files.protect(file);
   FrameWriter writer = settings.files.write_bits(bits);
   FrameReader reader = settings.files.read_bits(code.k());
   std::vector<std::uint8_t> words;

@@ -1,5 +1,6 @@
 #include "cluster.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -19,9 +20,23 @@ namespace ldpc::app {
 namespace {
 
 /// Starting MPI takes time and a daemon, so a lone process does without.
-bool was_launched() {
+[[maybe_unused]] bool was_launched() {
   return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"},
                              [](const char* name) { return std::getenv(name) != nullptr; });
+}
+
+/// Ranks that do not know of each other would all do the same work, and write the same files.
+void require_all_ranks(std::size_t known, const char* reason) {
+  // Slurm sets SLURM_NTASKS for a batch script's lone process too, but the last of these only in
+  // srun.
+  for (const char* name :
+       {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const char* const size = std::getenv(name);
+    if (known == 1 && size != nullptr && std::strcmp(size, "1") != 0) {
+      throw InputError(fmt::format("{} is {}, but {}, so every rank would do the same work", name,
+                                   size, reason));
+    }
+  }
 }
 
 }  // namespace
@@ -29,7 +44,12 @@ bool was_launched() {
 #ifdef LDPC_HAS_MPI
 
 Cluster::Cluster() {
-  if (!was_launched()) return;
+  constexpr const char* stranger =
+      "the launcher is not that of the MPI that ldpc_sim was built with";
+  if (!was_launched()) {
+    require_all_ranks(1, stranger);
+    return;
+  }
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   const auto ask = [](auto question, MPI_Comm group) {
@@ -42,6 +62,7 @@ Cluster::Cluster() {
   machine_rank_ = ask(MPI_Comm_rank, machine);
   machine_size_ = ask(MPI_Comm_size, machine);
   size_ = ask(MPI_Comm_size, MPI_COMM_WORLD);
+  require_all_ranks(size_, stranger);
   team_.rank = ask(MPI_Comm_rank, MPI_COMM_WORLD);
   team_.gather = [size = size_](std::span<const std::uint64_t> own) {
     std::vector<std::uint64_t> all(own.size() * size);
@@ -58,12 +79,7 @@ Cluster::~Cluster() {
 
 #else
 
-Cluster::Cluster() {
-  const char* size = std::getenv("OMPI_COMM_WORLD_SIZE");
-  if (was_launched() && size != nullptr && std::strcmp(size, "1") != 0) {
-    throw InputError("this ldpc_sim was built without MPI, so every rank would do the same work");
-  }
-}
+Cluster::Cluster() { require_all_ranks(1, "this ldpc_sim was built without MPI"); }
 
 Cluster::~Cluster() = default;
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
+#include <regex>
 
 #include "sim/settings.hpp"
 #include "sim/statistics.hpp"
@@ -69,34 +69,77 @@ std::vector<std::string> parse_heading(std::string line, char separator, Curve& 
   return names;
 }
 
+/// A spreadsheet's error, such as #DIV/0!, #N/A or ###, starts with the same sign as a comment.
+bool is_comment(const std::string& line, char separator, std::size_t columns) {
+  if (line.front() != '#') return false;
+  const std::vector<std::string> cells = split_fields(line, separator);
+  static const std::regex error("#+|#[A-Z][A-Z/0]*[!?]?");
+  return cells.size() != columns || cells[0].size() > 20 || !std::regex_match(cells[0], error);
+}
+
+/// A row's cell for each of `curve_settings`, or nothing.
+using CurveKey = std::array<std::string, curve_settings.size()>;
+
+CurveKey key_of(const std::vector<std::string>& names, const std::vector<std::string>& cells) {
+  CurveKey key;
+  for (std::size_t i = 0; i < key.size(); ++i) {
+    const std::size_t column = std::ranges::find(names, curve_settings.at(i)) - names.begin();
+    // Another program's column `iterations` may hold their mean.
+    if (column < cells.size() && is_among(names, "format_version")) key.at(i) = cells[column];
+  }
+  return key;
+}
+
+void add_differing_settings(const std::vector<CurveKey>& keys, std::vector<Curve>& curves) {
+  for (std::size_t i = 0; i < curve_settings.size(); ++i) {
+    if (std::ranges::all_of(keys, [&](const CurveKey& key) { return key.at(i) == keys[0].at(i); }))
+      continue;
+    for (std::size_t curve = 0; curve < curves.size(); ++curve) {
+      curves[curve].label += fmt::format(", {} {}", curve_settings.at(i), keys[curve].at(i));
+    }
+  }
+}
+
 }  // namespace
 
-Curve parse_curve(std::string_view text, const std::string& path) {
+std::vector<Curve> parse_curves(std::string_view text, const std::string& path,
+                                const std::string& label) {
   if (text.find('\0') != std::string_view::npos) {
     throw InputError(fmt::format("{} is not UTF-8 text", path));
   }
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  Curve curve{std::filesystem::path(path).stem()};
+  Curve empty{label};
+  std::vector<Curve> curves;
+  std::vector<CurveKey> keys;
   std::vector<std::string> names;
   char separator = ',';
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string line(text.substr(0, text.find_first_of("\r\n")));
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-    if (line.find_first_not_of(" \t,;") == std::string::npos || line.front() == '#') continue;
+    if (line.find_first_not_of(" \t,;") == std::string::npos ||
+        is_comment(line, separator, names.size()))
+      continue;
     try {
       if (names.empty()) {
         separator = separator_of(line);
-        names = parse_heading(line, separator, curve);
+        names = parse_heading(line, separator, empty);
       } else {
-        curve.rows.push_back(parse_row(names, split_fields(line, separator)));
+        const std::vector<std::string> cells = split_fields(line, separator);
+        const std::size_t curve = std::ranges::find(keys, key_of(names, cells)) - keys.begin();
+        if (curve == keys.size()) {
+          keys.push_back(key_of(names, cells));
+          curves.push_back(empty);
+        }
+        curves[curve].rows.push_back(parse_row(names, cells));
       }
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}, line {}: {}", path, number, error.what()));
     }
   }
-  if (curve.rows.empty()) throw InputError(fmt::format("{} holds no points", path));
-  return curve;
+  if (curves.empty()) throw InputError(fmt::format("{} holds no points", path));
+  add_differing_settings(keys, curves);
+  return curves;
 }
 
 }  // namespace ldpc::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <exception>
 #include <optional>
 #include <string>
 
@@ -23,12 +24,14 @@ struct OutputPaths {
 class Outputs {
  public:
   /// Throws InputError now for a file that could not be written at the end, or that would replace
-  /// another or the matrix.
-  Outputs(const OutputPaths& paths, const std::string& matrix_file, const Results& results);
+  /// another or one of the `inputs`.
+  Outputs(const OutputPaths& paths, const std::vector<std::string>& inputs,
+          std::span<const Results> curves);
 
   /// The text of the checkpoint, or nothing if there is none yet.
   [[nodiscard]] std::string read_checkpoint() const;
 
+  /// Turns to the next curve.
   void begin();
   void progress(const sim::Point& point);
   void end_point(const sim::Point& point);
@@ -37,10 +40,14 @@ class Outputs {
  private:
   void write_rows(const std::string& table, const std::string& csv);
   void write_checkpoint();
-  void write_failures(const sim::Transmitter& transmitter);
+  void write_failures(const Results& results, const sim::Transmitter& transmitter);
 
   OutputPaths paths_;
-  const Results& results_;
+  std::span<const Results> curves_;
+  /// The curve in hand.
+  const Results* results_ = nullptr;
+  /// Why the table on standard output ended. The files are finished first.
+  std::exception_ptr table_fault_;
   std::optional<OutputFile> table_, csv_, json_, plot_, failed_llrs_, failed_messages_;
   std::string csv_text_;
   bool on_terminal_;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "code/table.hpp"
 #include "gnuplot.hpp"
 #include "ldpc/error.hpp"
 
@@ -16,21 +17,28 @@ namespace {
 constexpr std::array<std::string_view, 7> colours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                                      "#e69f00", "#56b4e9", "#000000"};
 
-/// gnuplot substitutes nothing between single quotes, and only a line's end could leave them.
+/// Every byte goes as an octal escape, so gnuplot finds no quote, command or macro in the text.
 std::string quoted_text(std::string_view text) {
-  std::string result = "'";
-  for (const char letter : text) {
-    if (letter == '\'') result += letter;
-    result += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-  }
-  return result + "' noenhanced";
+  std::string result = "\"";
+  for (const unsigned char letter : text)
+    result += fmt::format("\\{:03o}", std::max<int>(letter, ' '));
+  return result + "\" noenhanced";
 }
+
+struct Terminal {
+  std::string_view extension;
+  std::string_view settings;
+};
+
+/// In the order of ImageFormat.
+constexpr std::array<Terminal, 3> terminals = {
+    {{".svg", "svg size 800,560 dynamic font 'sans-serif,14'"},
+     {".png", "pngcairo size 1200,840 font 'sans,15' linewidth 1.5 pointscale 1.3"},
+     {".pdf", "pdfcairo size 14cm,10cm font 'sans,12'"}}};
 
 std::string terminal_line(ImageFormat format) {
   return fmt::format("set encoding utf8\nset terminal {} background 'white'\n",
-                     format == ImageFormat::svg
-                         ? "svg size 800,560 dynamic font 'sans-serif,14'"
-                         : "pngcairo size 1200,840 font 'sans,15' linewidth 1.5 pointscale 1.3");
+                     terminals.at(static_cast<std::size_t>(format)).settings);
 }
 
 std::string common_axis(std::span<const Curve> curves) {
@@ -92,10 +100,12 @@ void add_curve(Drawing& drawing, Curve curve, const std::string& axis, std::stri
 }  // namespace
 
 ImageFormat image_format(const std::string& path) {
-  const std::filesystem::path extension = std::filesystem::path(path).extension();
-  if (path == "-" || extension == ".svg" || extension == ".SVG") return ImageFormat::svg;
-  if (extension == ".png" || extension == ".PNG") return ImageFormat::png;
-  throw InputError(fmt::format("the name of a plot ends in .svg or .png, and {} does not", path));
+  if (path == "-") return ImageFormat::svg;
+  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+  const auto* const found = std::ranges::find(terminals, extension, &Terminal::extension);
+  if (found != terminals.end()) return static_cast<ImageFormat>(found - terminals.begin());
+  throw InputError(
+      fmt::format("the name of a plot ends in .svg, .png or .pdf, and {} does not", path));
 }
 
 void check_gnuplot(ImageFormat format) { run_gnuplot(terminal_line(format)); }

@@ -7,7 +7,7 @@
 
 namespace ldpc::app {
 
-enum class ImageFormat { svg, png };
+enum class ImageFormat { svg, png, pdf };
 
 /// By the extension; standard output is SVG. Throws InputError for any other.
 ImageFormat image_format(const std::string& path);

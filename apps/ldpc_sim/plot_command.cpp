@@ -16,15 +16,15 @@ void run_plot(const PlotSettings& settings) {
   const ImageFormat format = image_format(settings.output);
   std::vector<Curve> curves;
   for (const std::string& file : settings.files) {
-    if (is_same_file(file, settings.output)) throw InputError("the plot would replace " + file);
-    curves.push_back(parse_curve(read_text(file), file));
-  }
-  // Files of one name in different folders need their paths.
-  const std::vector<Curve> named = curves;
-  for (std::size_t i = 0; i < curves.size(); ++i) {
-    if (std::ranges::count(named, named[i].label, &Curve::label) > 1) {
-      curves[i].label = settings.files[i];
-    }
+    if (would_replace_input(settings.output, file))
+      throw InputError("the plot would replace " + file);
+    // Files of one name in different folders need their paths.
+    const auto stem_of = [](const std::string& path) {
+      return std::filesystem::path(path).stem().string();
+    };
+    const bool is_unique = std::ranges::count(settings.files, stem_of(file), stem_of) == 1;
+    std::ranges::move(parse_curves(read_text(file), file, is_unique ? stem_of(file) : file),
+                      std::back_inserter(curves));
   }
   OutputFile output(settings.output);
   output.write(draw_curves(curves, settings.title, format));
@@ -38,7 +38,7 @@ void define_plot(Command command) {
   command.arguments("CSV", settings.files, "Results of ldpc_sim, or published curves").required();
   command
       .option("-o,--output,--plot", settings.output,
-              "A .svg or .png file (default: SVG on standard output)")
+              "A .svg, .png or .pdf file (default: SVG on standard output)")
       .value_name("FILE");
   command.option("--title", settings.title, "Text above the plot");
   command.on_run([&settings] { run_plot(settings); });

@@ -161,13 +161,20 @@ void require_equal(const Json& saved, const Json& wanted, const std::string& nam
   }
 }
 
-/// Counts cannot be taken back, so a limit may only rise.
-void require_no_lower(const Json& limits, const char* name, std::uint64_t wanted) {
-  const std::uint64_t saved = limits.at(name);
-  if (wanted != 0 && (saved == 0 || wanted < saved)) {
-    throw InputError(
-        fmt::format("it was made with other settings: {} was {}, and may be raised but not lowered",
-                    name, saved == 0 ? "unlimited" : std::to_string(saved)));
+/// Counts cannot be taken back, so a limit may fall only as far as no point has passed it.
+void require_within_limits(const Json& saved_limits, const Results& results) {
+  const auto [min_errors, max_frames, max_seconds] = results.settings.limits;
+  for (const sim::Point& point : results.points) {
+    const sim::Counts& counts = point.counts;
+    // Under another limit, frames may have followed the last error.
+    const bool past_errors = min_errors != 0 && saved_limits.at("min_errors") != min_errors &&
+                             counts.frame_errors >= min_errors;
+    if (past_errors || (max_frames != 0 && counts.frames > max_frames)) {
+      throw InputError(fmt::format(
+          "the point {} has {} errors in {} frames already, so {} cannot be lowered that far",
+          point.value, counts.frame_errors, counts.frames,
+          past_errors ? "min_errors" : "max_frames"));
+    }
   }
 }
 
@@ -224,45 +231,58 @@ bool read_checkpoint(Json saved, Results& results) {
   const Json decoder = wanted.at("decoder");
   wanted["decoder"] = chosen_settings(decoder, settings.at("decoder"), results.options);
   require_equal(settings, wanted, "settings");
-  require_no_lower(saved.at("limits"), "min_errors", results.settings.limits.min_errors);
-  require_no_lower(saved.at("limits"), "max_frames", results.settings.limits.max_frames);
   for (std::size_t i = 0; i < results.points.size(); ++i) {
     read_point(saved.at("points").at(i), results.points[i]);
   }
+  require_within_limits(saved.at("limits"), results);
   // Unlike an ordered object, this one compares its keys in any order.
   return nlohmann::json(settings.at("decoder")) == nlohmann::json(decoder);
 }
 
-}  // namespace
-
-std::string to_json(const Results& results) {
-  if (!results.of_another_decoder.empty()) return results.of_another_decoder;
+Json document_of(const Results& results) {
+  if (!results.of_another_decoder.empty()) return Json::parse(results.of_another_decoder);
   const sim::PointLimits& limits = results.settings.limits;
   Json points = Json::array();
   for (const sim::Point& point : results.points) points.push_back(point_json(results, point));
-  const Json document = {{"format", format_name},
-                         {"format_version", json_version},
-                         {"version", LDPC_VERSION},
-                         {"code", results.plan.code.name()},
-                         {"backend", results.engine.backend},
-                         {"device", results.device},
-                         {"kernel", results.engine.kernel},
-                         {"variant", name_of(results.engine.variant)},
-                         {"threads", results.threads},
-                         {"ranks", results.ranks},
-                         {"settings", settings_json(results)},
-                         {"limits",
-                          {{"min_errors", limits.min_errors},
-                           {"max_frames", limits.max_frames},
-                           {"max_seconds", limits.max_seconds}}},
-                         {"points", points}};
-  // A file's name need not be UTF-8.
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return {{"format", format_name},
+          {"format_version", json_version},
+          {"version", LDPC_VERSION},
+          {"code", results.plan.code.name()},
+          {"backend", results.engine.backend},
+          {"device", results.device},
+          {"kernel", results.engine.kernel},
+          {"variant", name_of(results.engine.variant)},
+          {"threads", results.threads},
+          {"ranks", results.ranks},
+          {"settings", settings_json(results)},
+          {"limits",
+           {{"min_errors", limits.min_errors},
+            {"max_frames", limits.max_frames},
+            {"max_seconds", limits.max_seconds}}},
+          {"points", points}};
 }
 
-void resume_from(const std::string& json, const std::string& path, Results& results) {
+}  // namespace
+
+std::string to_json(std::span<const Results> curves) {
+  Json all = Json::array();
+  for (const Results& results : curves) all.push_back(document_of(results));
+  // A file's name need not be UTF-8.
+  return (curves.size() == 1 ? all[0] : all).dump(2, ' ', false, Json::error_handler_t::replace) +
+         '\n';
+}
+
+void resume_from(const std::string& json, const std::string& path, std::span<Results> curves) {
   try {
-    if (!read_checkpoint(Json::parse(json), results)) results.of_another_decoder = json;
+    Json all = Json::parse(json);
+    if (!all.is_array()) all = Json::array({all});
+    if (all.size() != curves.size()) {
+      throw InputError(
+          fmt::format("it holds {} curves, and this run has {}", all.size(), curves.size()));
+    }
+    for (std::size_t i = 0; i < curves.size(); ++i) {
+      if (!read_checkpoint(all[i], curves[i])) curves[i].of_another_decoder = all[i].dump();
+    }
   } catch (const Json::exception&) {
     throw InputError(fmt::format("cannot resume {}: it is damaged, or no checkpoint", path));
   } catch (const InputError& error) {

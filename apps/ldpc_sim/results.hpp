@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,11 +28,17 @@ struct Results {
   std::string of_another_decoder = {};
 };
 
-/// The counts of another decoder stay in the document that describes it.
-std::string to_json(const Results& results);
+inline bool has_another_decoder(std::span<const Results> curves) {
+  return std::ranges::any_of(
+      curves, [](const Results& curve) { return !curve.of_another_decoder.empty(); });
+}
+
+/// One curve's document, or an array of several. The counts of another decoder stay in the document
+/// that describes it.
+std::string to_json(std::span<const Results> curves);
 
 /// Takes the counts from `json`, the text of the file `path`. Throws InputError if it is damaged,
-/// or was made with other settings or with higher limits.
-void resume_from(const std::string& json, const std::string& path, Results& results);
+/// was made with other settings, or has counted past the limits.
+void resume_from(const std::string& json, const std::string& path, std::span<Results> curves);
 
 }  // namespace ldpc::app

@@ -7,6 +7,7 @@
 #include "cluster.hpp"
 #include "commands.hpp"
 #include "common/code_options.hpp"
+#include "decoder_lists.hpp"
 #include "outputs.hpp"
 #include "sim/transmitter.hpp"
 #include "support/workers.hpp"
@@ -20,14 +21,14 @@ std::atomic<int> caught_signal = 0;
 
 struct SimulateSettings {
   CodeArgument code;
-  DecoderFlags decoder;
+  DecoderLists decoder;
   sim::Settings simulation = {.kept_failures = 100};
   std::vector<double> values;
   OutputPaths paths;
 };
 
 Execution execution_for(const SimulateSettings& settings) {
-  Execution execution = settings.decoder.execution;
+  Execution execution = settings.decoder.flags.execution;
   const std::uint64_t frames = settings.simulation.limits.max_frames;
   if (frames < SIZE_MAX / settings.values.size()) {
     execution.total_frames = frames * settings.values.size();
@@ -35,34 +36,45 @@ Execution execution_for(const SimulateSettings& settings) {
   return execution;
 }
 
-void run_points(sim::Simulation& simulation, Results& results, Outputs* outputs) {
-  for (const int signal : {SIGINT, SIGTERM}) {
-    static_cast<void>(std::signal(signal, [](int number) { caught_signal = number; }));
+void catch_interruptions() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    const auto before = std::signal(signal, [](int number) { caught_signal = number; });
+    // Under nohup the run goes on.
+    if (signal == SIGHUP && before == SIG_IGN) static_cast<void>(std::signal(signal, SIG_IGN));
   }
+}
+
+/// Returns false if it was interrupted, now or before. There is then no `simulation`.
+bool run_points(sim::Simulation* simulation, Results& results, Outputs* outputs) {
+  catch_interruptions();
   const auto proceed = [&](const sim::Point& point) {
     if (outputs != nullptr) outputs->progress(point);
     return caught_signal == 0;
   };
-  bool running = true;
+  bool running = simulation != nullptr;
   for (sim::Point& point : results.points) {
-    running = running && simulation.run(point, proceed);
+    running = running && simulation->run(point, proceed);
     // Points after an interruption may still hold a checkpoint's counts.
     if (outputs != nullptr) outputs->end_point(point);
   }
-  if (running) caught_signal = 0;
+  return running;
 }
 
 /// Counts of two decoders would add up to the error rate of neither.
-void report_as_stored(const Results& results, const std::string& checkpoint, Outputs& outputs) {
-  outputs.begin();
-  for (const sim::Point& point : results.points) outputs.end_point(point);
-  outputs.finish(sim::Transmitter(results.plan.code, results.settings.link));
-  const auto is_finished = [&](const sim::Point& point) {
-    return sim::is_finished(point, results.settings.limits);
-  };
+void report_as_stored(std::span<const Results> curves, const std::string& checkpoint,
+                      Outputs& outputs) {
+  bool is_finished = true;
+  for (const Results& results : curves) {
+    outputs.begin();
+    for (const sim::Point& point : results.points) {
+      outputs.end_point(point);
+      is_finished = is_finished && sim::is_finished(point, results.settings.limits);
+    }
+  }
+  outputs.finish(sim::Transmitter(curves[0].plan.code, curves[0].settings.link));
   const std::string reason = fmt::format(
       "the decoder has changed since {} was made, so its counts are shown as stored", checkpoint);
-  if (!std::ranges::all_of(results.points, is_finished)) {
+  if (!is_finished) {
     throw InputError(reason + ", and no frames can be added; for more, name a new checkpoint");
   }
   warn(reason);
@@ -75,31 +87,36 @@ void run_simulate(const SimulateSettings& settings) {
     throw InputError(fmt::format("--keep-failures can be at most {}", most_kept));
   }
   const Cluster cluster;
-  Results results{settings.decoder.options,
-                  make_plan(settings.code.load(), settings.decoder.options), settings.simulation};
-  for (const double value : settings.values) results.points.push_back({.value = value});
-
+  const Code code = settings.code.load();
+  std::vector<Results> curves;
+  for (const DecoderOptions& options : settings.decoder.combinations()) {
+    curves.push_back({options, make_plan(code, options), settings.simulation});
+    for (const double value : settings.values) curves.back().points.push_back({.value = value});
+  }
   std::optional<Outputs> outputs;
-  if (cluster.is_leader()) outputs.emplace(settings.paths, settings.code.text, results);
+  if (cluster.is_leader()) outputs.emplace(settings.paths, settings.code.files(), curves);
   const std::string checkpoint = cluster.from_leader(outputs ? outputs->read_checkpoint() : "");
-  if (!checkpoint.empty()) resume_from(checkpoint, settings.paths.checkpoint, results);
-
-  if (!results.of_another_decoder.empty()) {
-    if (outputs) report_as_stored(results, settings.paths.checkpoint, *outputs);
+  if (!checkpoint.empty()) resume_from(checkpoint, settings.paths.checkpoint, curves);
+  if (has_another_decoder(curves)) {
+    if (outputs) report_as_stored(curves, settings.paths.checkpoint, *outputs);
     return;
   }
 
   const Execution execution = cluster.share_machine(execution_for(settings));
-  sim::Simulation simulation(results.plan, execution, results.settings, cluster.team());
-  results.engine = simulation.info();
-  results.device = simulation.device();
-  results.threads = thread_count(execution.threads);
-  results.ranks = cluster.size();
-
-  if (outputs) outputs->begin();
-  run_points(simulation, results, outputs ? &*outputs : nullptr);
+  std::optional<sim::Simulation> simulation;
+  bool running = true;
+  for (Results& results : curves) {
+    if (running) simulation.emplace(results.plan, execution, results.settings, cluster.team());
+    results.engine = simulation->info();
+    results.device = simulation->device();
+    results.threads = thread_count(execution.threads);
+    results.ranks = cluster.size();
+    if (outputs) outputs->begin();
+    running = run_points(running ? &*simulation : nullptr, results, outputs ? &*outputs : nullptr);
+  }
+  if (running) caught_signal = 0;
   if (!outputs) return;
-  outputs->finish(simulation.transmitter());
+  outputs->finish(simulation->transmitter());
   if (caught_signal != 0) warn("interrupted; the results hold what was counted");
 }
 
@@ -162,7 +179,7 @@ void define_simulate(Command command) {
   };
   add_path("--csv", settings.paths.csv, "Write the points as CSV; - is standard output");
   add_path("--json", settings.paths.json, "Write the points, settings, version and device as JSON");
-  add_path("--plot", settings.paths.plot, "Draw the curve as .svg or .png, with gnuplot");
+  add_path("--plot", settings.paths.plot, "Draw the curve as .svg, .png or .pdf, with gnuplot");
   add_path("--resume", settings.paths.checkpoint, "Keep a checkpoint here, and continue from it");
   add_path("--save-failures", settings.paths.failed_llrs,
            "Write the failed frames' LLRs, which ldpc decode reads");
@@ -172,7 +189,7 @@ void define_simulate(Command command) {
                  "Failed frames of each point to list and to save (default: 100)");
 
   settings.decoder.add_to(command);
-  command.option("--batch", settings.decoder.execution.batch,
+  command.option("--batch", settings.decoder.flags.execution.batch,
                  "Most frames at a time; it never changes the counts");
   command.on_run([&settings] { run_simulate(settings); });
 }

@@ -1,6 +1,6 @@
 #include "tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -35,13 +35,23 @@ std::string clock_time(double seconds) {
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
+/// As the flags of `curve_settings` take them.
+std::array<std::string, 4> settings_of(const Results& results) {
+  const DecoderOptions& options = results.options;
+  const bool is_tuned = !options.scale && !options.offset;
+  return {std::string(name_of(options.rule)),
+          is_tuned ? "auto" : fmt::format("{}", options.scale.value_or(1)),
+          is_tuned ? "auto" : fmt::format("{}", options.offset.value_or(0)),
+          std::to_string(results.plan.iterations)};
+}
+
 }  // namespace
 
 std::string csv_heading(const Results& results) {
   const std::array<const char*, 3> axes = {"ebn0_db,esn0_db", "esn0_db,ebn0_db", "p"};
   return fmt::format(
       "{},frames,frame_errors,bit_errors,undetected,fer,fer_low,fer_high,ber,mean_iterations,"
-      "format_version\n",
+      "format_version,rule,scale,offset,iterations\n",
       axes.at(static_cast<std::size_t>(results.settings.link.axis)));
 }
 
@@ -58,10 +68,16 @@ std::string csv_row(const Results& results, const sim::Point& point) {
   }
   const sim::Counts& counts = point.counts;
   const sim::Rates rates = sim::rates_of(counts, code.k());
-  return fmt::format("{},{},{},{},{},{:.9g},{:.9g},{:.9g},{:.9g},{:.9g},{}\n", values,
+  return fmt::format("{},{},{},{},{},{:.9g},{:.9g},{:.9g},{:.9g},{:.9g},{},{}\n", values,
                      counts.frames, counts.frame_errors, counts.bit_errors, counts.undetected,
                      rates.fer, rates.fer_low, rates.fer_high, rates.ber, rates.mean_iterations,
-                     csv_version);
+                     csv_version, fmt::join(settings_of(results), ","));
+}
+
+std::string table_title(const Results& results) {
+  const auto [rule, scale, offset, iterations] = settings_of(results);
+  return fmt::format("--rule {} --scale {} --offset {} --iterations {}\n", rule, scale, offset,
+                     iterations);
 }
 
 std::string table_heading(const Results& results) {

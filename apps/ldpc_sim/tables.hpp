@@ -11,6 +11,7 @@ std::string csv_heading(const Results& results);
 std::string csv_row(const Results& results, const sim::Point& point);
 
 /// For people to read.
+std::string table_title(const Results& results);
 std::string table_heading(const Results& results);
 std::string table_row(const Results& results, const sim::Point& point);
 

@@ -16,7 +16,9 @@ struct DecodeSettings {
 void run_decode(const DecodeSettings& settings) {
   std::vector<Code> codes = {settings.code.load()};
   for (const std::string& text : settings.more_codes) {
-    codes.push_back(app::CodeArgument{text, settings.code.options, settings.code.tuning}.load());
+    app::CodeArgument other = settings.code;
+    other.text = text;
+    codes.push_back(other.load());
   }
   const bool json = settings.flags.json;
   std::vector<Record> records;

@@ -229,6 +229,24 @@ std::optional<Code> derived_code(std::string_view name) {
   return std::nullopt;
 }
 
+/// DVB-S2X calls some rates by a fraction that is not reduced, such as 128/180.
+std::optional<Code> s2x_code_by_value(std::string_view name) {
+  const auto fields = split_text(name, ":/");
+  if (fields.size() != 4 || fields[0] != "dvbs2x") return std::nullopt;
+  const std::uint64_t numerator = whole_number(fields[2]).value_or(0);
+  const std::uint64_t denominator = whole_number(fields[3]).value_or(0);
+  NameList equal = table_names("dvbs2x");
+  std::erase_if(equal, [&](const std::string& other) {
+    const NominalRate rate = rate_in(other);
+    return name_fields(other)[1] != fields[1] || denominator == 0 ||
+           rate.numerator * denominator != rate.denominator * numerator;
+  });
+  if (equal.size() > 1)
+    throw InputError(
+        fmt::format("{} could be {} or {}, which are different codes", name, equal[0], equal[1]));
+  return equal.empty() ? std::nullopt : std::optional(Code::named(equal[0]));
+}
+
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> costs(to.size() + 1);
   std::iota(costs.begin(), costs.end(), 0);
@@ -283,6 +301,7 @@ Code Code::named(std::string_view name) {
       return CodeAccess::make(std::move(definition));
     }
   }
+  if (auto code = s2x_code_by_value(lower)) return std::move(*code);
   if (auto code = derived_code(lower)) return std::move(*code);
   throw InputError(
       fmt::format("no code is named {:?}; the nearest is {}", typed, nearest_code_name(lower)));

@@ -1,7 +1,12 @@
 #include "code/sparse_rows.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
+
+#include "code/limits.hpp"
+#include "ldpc/error.hpp"
 
 namespace ldpc {
 
@@ -22,6 +27,22 @@ SparseRows SparseRows::transposed() const {
     for (const std::uint32_t column : (*this)[row]) result.ones[next[column]++] = row;
   }
   return result;
+}
+
+SparseRows rows_from_entries(std::size_t height, std::size_t width, std::vector<Entry> ones) {
+  check_matrix_size(width, height, ones.size());
+  std::ranges::sort(ones);
+  if (const auto repeat = std::ranges::adjacent_find(ones); repeat != ones.end()) {
+    throw InputError(
+        fmt::format("row {} has column {} twice, counted from 0", repeat->row, repeat->column));
+  }
+  SparseRows rows{width};
+  for (const auto [row, column] : ones) {
+    while (rows.height() < row) rows.end_row();
+    rows.ones.push_back(column);
+  }
+  while (rows.height() < height) rows.end_row();
+  return rows;
 }
 
 }  // namespace ldpc

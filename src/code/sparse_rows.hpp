@@ -22,4 +22,15 @@ struct SparseRows {
   [[nodiscard]] SparseRows transposed() const;
 };
 
+struct Entry {
+  std::uint32_t row = 0;
+  std::uint32_t column = 0;
+
+  friend auto operator<=>(const Entry&, const Entry&) = default;
+};
+
+/// From ones that lie within the sizes, in any order. Throws InputError for a repeat, or past a
+/// limit.
+SparseRows rows_from_entries(std::size_t height, std::size_t width, std::vector<Entry> ones);
+
 }  // namespace ldpc

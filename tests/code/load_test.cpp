@@ -1,4 +1,5 @@
 #include <fstream>
+#include <random>
 #include <sstream>
 
 #include "code/checks.hpp"
@@ -176,6 +177,30 @@ void expect_survives_conversion(const Code& code) {
     const Code back = parsed(text);
     EXPECT_TRUE(back.n() == code.n() && back.rows() == code.rows()) << extension;
   }
+}
+
+TEST(MatrixFile, RandomMatricesSurviveEveryFormat) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 300; ++trial) {
+    const std::size_t n = 2 + random() % 40;
+    Rows rows(1 + random() % 30);
+    for (auto& row : rows) {
+      for (std::uint32_t column = 0; column < n; ++column) {
+        if (random() % 5 == 0) row.push_back(column);
+      }
+    }
+    rows[0] = {0, 1};
+    SCOPED_TRACE(trial);
+    expect_survives_conversion(Code::from_rows(n, rows));
+  }
+}
+
+TEST(MatrixFile, SaysWhatOtherTablesAre) {
+  EXPECT_REFUSED(parsed("12 400 731 902\n5 611\n"), "address table");
+  EXPECT_REFUSED(
+      parsed("0 0 1 2 3 4 5 6 7 8\n1 9 8 7 6 5 4 3 2\n2 4 4 4 4 1 1 1 1\n1 0 3 3 3 3 2 2 2 2\n"),
+      "5G base-graph table");
+  EXPECT_REFUSED(parsed("2 1 8\n1 2\n1 1\n2\n1 5\n1 3\n1 5 2 3\n"), "only binary codes");
 }
 
 TEST(MatrixFile, ReadsThePublishedFiles) {

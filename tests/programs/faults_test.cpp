@@ -19,6 +19,18 @@ class Faults : public Shell {
   const std::string decode = "ldpc decode wifi:648:2/3 --backend cpu ";
 };
 
+TEST_F(Faults, ClosedStreamsSpoilNoOutput) {
+  output_of(decode + "-i in -o out >&- 2>&-");
+  EXPECT_EQ(read("out"), messages);
+}
+
+TEST_F(Faults, NoResultIsReplacedByNothingAndNoInputByItsResult) {
+  expect_error(decode + "-o out </dev/null", "out stays as it was");
+  EXPECT_EQ(read("out"), "earlier");
+  expect_error(decode + "-o in <in", "no output may replace it");
+  EXPECT_EQ(read("in"), bytes_of(frames.llrs));
+}
+
 TEST_F(Faults, APartialFrameFollowsTheWholeOnes) {
   const std::string cut = "head -c $((648 * 4 * 2 + 40)) in | " + decode;
   const std::string whole = messages.substr(0, std::size_t{2} * 54);

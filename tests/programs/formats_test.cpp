@@ -36,6 +36,7 @@ class Formats : public Shell {
   }
 
   const std::string messages = "1011\n0100\n";
+  const std::string copy_arrays = "cp $STORED/../programs/arrays/* . && ";
 };
 
 TEST_F(Formats, RawAndNumpyLlrs) {
@@ -56,10 +57,61 @@ TEST_F(Formats, RawAndNumpyLlrs) {
   }
 }
 
+TEST_F(Formats, WideUnsignedAndColumnMajorLlrs) {
+  std::string offset_binary;
+  std::vector<float> column_major;
+  const std::string bytes = llrs<std::int8_t>();
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    offset_binary += static_cast<char>(bytes[i] ^ '\x80');
+    column_major.push_back(static_cast<std::int8_t>(bytes[i % 2 * 7 + i / 2]));
+  }
+  EXPECT_EQ(decoded(llrs<std::int16_t>(), "--llr-format i16"), messages);
+  EXPECT_EQ(decoded(offset_binary, "--llr-format u8"), messages);
+  EXPECT_EQ(decoded(npy("|u1", "2, 7", offset_binary), ""), messages);
+  EXPECT_EQ(decoded(npy("<f4", "2, 7", bytes_of(column_major), "True"), ""), messages);
+  write("bits.npy", npy("|u1", "7,", "\1\0\1\1\0\1\0"s));
+  expect_warning("ldpc decode h -i bits.npy --backend cpu", "for hard bits");
+}
+
+TEST_F(Formats, LlrsInContainers) {
+  const std::string decode = "ldpc decode h --backend cpu --bit-format text ";
+  write("in", llrs<float>());
+  EXPECT_EQ(output_of("gzip <in | " + decode), messages);
+  EXPECT_EQ(output_of(copy_arrays + decode + "-i both.npz --array llrs"), messages);
+  EXPECT_EQ(output_of("gzip <both.mat | " + decode + "--array llrs"), messages);
+  expect_error(decode + "-i both.mat", "choose one with --array");
+  expect_error("head -c 200 both.npz | " + decode, "damaged or cut short");
+}
+
+TEST_F(Formats, EveryKindOfMatrixFileGivesTheSameMatrix) {
+  const std::string wanted =
+      output_of(copy_arrays + "gzip -k h both.mat && ldpc convert h out.alist && cat out.alist");
+  write("h.pchk", bytes_of(std::vector<std::int32_t>{0x5080, 3, 7, -1, 1, 2, 4, 5, -2, 1, 3, 4, 6,
+                                                     -3, 2, 3, 4, 7, 0}));
+  write("from_0", "0 1 3 4\n0 2 3 5\n1 2 3 6\n");
+  write("from_1", "7 3\n1,2,4,5\n6,4,3,1\n2,3,4,7\n");
+  for (const std::string file :
+       {"h.gz", "h.npy", "h_csr.npz", "h_csc.npz", "h_coo.npz", "h_sparse.mat",
+        "both.mat.gz --matrix H", "both.npz --matrix H", "h.pchk", "from_0", "from_1"}) {
+    EXPECT_EQ(output_of("rm out.alist && ldpc convert " + file + " out.alist && cat out.alist"),
+              wanted)
+        << file;
+  }
+  expect_error("ldpc info both.mat", "choose one with --matrix");
+  expect_error("ldpc info both.npz --matrix llrs", "only matrices of 0 and 1");
+  expect_error("head -c -9 h.gz >cut && ldpc info cut", "cut short");
+}
+
+TEST_F(Formats, PuncturedAndShortenedBitsAreLeftOut) {
+  EXPECT_EQ(encoded("1011", "--bit-format text --puncture 5-6"), "10110\n");
+  EXPECT_EQ(encoded("111", "--bit-format text --shorten 1"), "111010\n");
+  EXPECT_EQ(decoded("-8 8 -8 -8 8", "--llr-format text --puncture 5-6"), "1011\n");
+}
+
 TEST_F(Formats, NumpyArraysThatHoldNoFrames) {
   for (const auto& [file, cause] :
        {std::pair{npy("<f4", "7, 2", llrs<float>()), "7 x 2, but each row must be a frame of 7"},
-        {npy("<f4", "2, 7", llrs<float>(), "True"), "Fortran order"},
+
         {npy("<c8", "7,", llrs<float>()), "not real numbers"},
         {npy("<f4", "3, 7", llrs<float>()), "last 28 bytes are missing"},
         {npy("<f4", "1, 7", llrs<float>()), "more data follows"},

@@ -76,6 +76,30 @@ TEST_F(Sim, AnInterruptKeepsTheCounts) {
   EXPECT_CONTAINS(read("state.json"), "\"frames\": " + frames + ',');
 }
 
+TEST_F(Sim, AListGivesTheCurvesOfSeparateRuns) {
+  const std::string sim = "ldpc_sim ft8 --backend cpu --ebn0 2 --max-frames 300 --csv - ";
+  const std::string both = output_of(sim + "--iterations 3,9 --resume state.json");
+  EXPECT_EQ(both, output_of(sim + "--iterations 3") + output_of(sim + "--iterations 9 | tail -1"));
+  EXPECT_CONTAINS(both, ",min-sum,auto,auto,9\n");
+  EXPECT_EQ(output_of(sim + "--iterations 3,9 --resume state.json"), both);
+  expect_error(sim + "--scale 0,75", "write 0.75");
+}
+
+TEST_F(Sim, ARunWithAFrameLimitGoesOn) {
+  const std::string sim = "ldpc_sim ft8 --backend cpu --ebn0 3 --min-errors 30 --csv - ";
+  output_of(sim + "--resume state.json --max-frames 50");
+  EXPECT_EQ(output_of(sim + "--resume state.json"), output_of(sim));
+}
+
+TEST_F(Sim, RanksThatCannotMeetAreRefused) {
+  expect_error("PMI_SIZE=2 ldpc_sim ft8 --ebn0 1", "every rank would do the same work");
+}
+
+TEST_F(Sim, APlotDropsNoRow) {
+  write("sheet.csv", "ebn0_db,fer\n1,0.5\n2,#DIV/0!\n3,0.01\n");
+  expect_error("ldpc_sim plot sheet.csv -o out.svg", "line 3");
+}
+
 TEST_F(Sim, ACheckpointKeepsToItsSettings) {
   const std::string sim = "ldpc_sim ft8 --backend cpu --ebn0 2 --csv - ";
   output_of(sim + "--resume state.json --min-errors 20");
@@ -84,7 +108,7 @@ TEST_F(Sim, ACheckpointKeepsToItsSettings) {
   expect_error(sim + "--resume state.json --iterations 5", "iterations was 25");
   expect_error(sim + "--resume state.json --scale 0.5", "other settings");
   expect_error(sim + "--resume state.json --llr-scale 2", "llr_scale was 1.0");
-  expect_error(sim + "--resume state.json --min-errors 10", "not lowered");
+  expect_error(sim + "--resume state.json --min-errors 10", "cannot be lowered that far");
   expect_error("ldpc_sim ccsds:tc128 --ebn0 2 --resume state.json", "other settings");
   EXPECT_EQ(read("state.json"), saved);
   write("cut.json", saved.substr(0, saved.size() / 2));
@@ -175,7 +199,7 @@ TEST_F(Sim, PlotsOverlayRunsAndOtherCurves) {
   }
   write("bad.csv", "ebn0_db,fer\n1,0.1\n2,many\n");
   expect_error("ldpc_sim plot bad.csv", "bad.csv, line 3");
-  expect_error("ldpc_sim ft8 --ebn0 1 --plot curve.gif", ".svg or .png");
+  expect_error("ldpc_sim ft8 --ebn0 1 --plot curve.gif", ".svg, .png or .pdf");
   expect_error("PATH=$PROGRAMS ldpc_sim ft8 --ebn0 1 --plot curve.svg", "need gnuplot");
 }
 

@@ -12,9 +12,22 @@
 #include "code/limits.hpp"
 #include "code/table.hpp"
 #include "ldpc/error.hpp"
+#include "support/gunzip.hpp"
+#include "support/parse.hpp"
 
 namespace ldpc {
 namespace {
+
+bool holds_arrays(std::string_view bytes) {
+  // Text may start with that word too, but not go on to the mark of the byte order.
+  const bool is_mat = bytes.starts_with(mat_magic) && bytes.size() > 128 &&
+                      bytes.substr(0, 128).find('\0') != std::string_view::npos;
+  return is_mat || bytes.starts_with(npy_magic) || bytes.starts_with(zip_magic);
+}
+
+bool is_binary_format(std::string_view bytes) {
+  return holds_arrays(bytes) || bytes.starts_with(gzip_magic) || bytes.starts_with("\x80P");
+}
 
 std::string read_matrix_file(const std::filesystem::path& path) {
   const auto refuse = [&](const std::string& cause) {
@@ -37,9 +50,23 @@ std::string read_matrix_file(const std::filesystem::path& path) {
     check_size(text.size() + bytes.size());
     text += bytes;
     // The parser will say that this is no text.
-    if (bytes.find('\0') != std::string_view::npos) break;
+    if (!is_binary_format(text) && bytes.find('\0') != std::string_view::npos) break;
   }
   return text;
+}
+
+std::string unpacked(std::string_view packed) {
+  Gunzip gunzip;
+  gunzip.feed(packed);
+  std::string bytes;
+  for (std::string_view piece; !(piece = gunzip.next()).empty();) {
+    if (bytes.size() + piece.size() > max_matrix_file_bytes)
+      throw InputError("a matrix file is limited to 1 GiB, unpacked too");
+    bytes += piece;
+    if (!is_binary_format(bytes) && piece.find('\0') != std::string_view::npos) return bytes;
+  }
+  gunzip.finish();
+  return bytes;
 }
 
 /// The fields of the line that comes `ahead` lines after this one; 0 if it is missing or damaged.
@@ -73,21 +100,15 @@ class MatrixLoader {
   MatrixLoader(std::string_view text, const std::string& name, const LoadOptions& options)
       : text_(text), name_(name), options_(options), lines_(text) {}
 
-  Code load() {
-    try {
-      CodeDefinition definition = read();
-      definition.name = std::filesystem::path(name_).filename().string();
-      Code code = CodeAccess::make(std::move(definition));
-      if (looks_transposed(code)) {
-        warn(fmt::format("it has more checks ({}) than bits ({}); {}", code.m(), code.n(),
-                         options_.transposed ? "try without --transposed"
-                                             : "if it gives the checks first, use --transposed"));
-      }
-      return code;
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}, line {}: {}", name_,
-                                   std::max<std::size_t>(lines_.number(), 1), error.what()));
-    }
+  Code load(const ArrayReader& read_arrays) {
+    CodeDefinition definition = is_binary_format(text_) ? read_binary(read_arrays) : read_text();
+    definition.name = std::filesystem::path(name_).filename().string();
+    std::optional<Code> code;
+    naming_errors(name_, [&] {
+      code = CodeAccess::make(std::move(definition));
+      if (code->m() > code->n()) doubt_orientation(*code);
+    });
+    return *code;
   }
 
  private:
@@ -95,11 +116,56 @@ class MatrixLoader {
     if (options_.warn) options_.warn(name_ + ": " + message);
   }
 
-  /// A matrix with many redundant checks still leaves a fair share of its bits free.
-  [[nodiscard]] bool looks_transposed(const Code& code) const {
+  void doubt_orientation(const Code& code) const {
     constexpr std::size_t quick_rank_checks = 10000;
-    if (!is_expanded_ || code.m() <= code.n()) return false;
-    return code.m() > quick_rank_checks || code.k() < code.n() / 4 + 1;
+    // A matrix with many redundant checks still leaves a fair share of its bits free. A transposed
+    // one leaves a bit for each redundant check, which is a fair share only if it is small.
+    constexpr std::size_t few_redundant_checks = 64;
+    if (code.m() <= quick_rank_checks &&
+        code.k() > code.n() / (code.k() > few_redundant_checks ? 4 : 2))
+      return;
+    warn(fmt::format("it has more checks ({}) than bits ({}); {}", code.m(), code.n(),
+                     !is_expanded_         ? "if its lines are each row's columns, leave out --z"
+                     : options_.transposed ? "try without --transposed"
+                                           : "if it gives the checks first, use --transposed"));
+  }
+
+  CodeDefinition read_binary(const ArrayReader& read_arrays) {
+    CodeDefinition definition;
+    naming_errors(name_, [&] {
+      if (const auto rows = read_pchk(text_)) {
+        definition = expanded(*rows);
+      } else if (!holds_arrays(text_)) {
+        throw InputError("this is binary, and in no format that is read");
+      } else if (read_arrays) {
+        definition = expanded(read_arrays(text_));
+      } else {
+        throw InputError(
+            "only the programs read .npy, .npz and .mat; `ldpc convert` makes an alist of it");
+      }
+    });
+    return definition;
+  }
+
+  /// Lists of columns have no mark of their own, so they are what is left when all else has failed.
+  CodeDefinition read_text() {
+    try {
+      return read();
+    } catch (const InputError& error) {
+      const std::string where =
+          fmt::format("{}, line {}", name_, std::max<std::size_t>(lines_.number(), 1));
+      const bool may_be_lists = text_.find('\0') == std::string_view::npos &&
+                                text_.find("%%MatrixMarket") == std::string_view::npos &&
+                                text_.find("# name:") == std::string_view::npos;
+      std::optional<CodeDefinition> lists;
+      naming_errors(where, [&] {
+        const auto rows = may_be_lists ? read_index_lists(text_) : std::nullopt;
+        // Who gives a circulant size means shifts, so a fault in them stays an error.
+        if (rows && options_.circulant_size == 0) lists = expanded(*rows);
+      });
+      if (lists) return *lists;
+      throw InputError(fmt::format("{}: {}", where, error.what()));
+    }
   }
 
   CodeDefinition read() {
@@ -157,12 +223,23 @@ class MatrixLoader {
 
 }  // namespace
 
-Code parse_matrix(std::string_view text, const std::string& name, const LoadOptions& options) {
-  return MatrixLoader(text, name, options).load();
+Code parse_matrix(std::string_view bytes, const std::string& name, const LoadOptions& options,
+                  const ArrayReader& read_arrays) {
+  std::string plain;
+  if (bytes.starts_with(gzip_magic)) {
+    naming_errors(name, [&] { plain = unpacked(bytes); });
+    bytes = plain;
+  }
+  return MatrixLoader(bytes, name, options).load(read_arrays);
+}
+
+Code load_code(const std::filesystem::path& file, const LoadOptions& options,
+               const ArrayReader& read_arrays) {
+  return parse_matrix(read_matrix_file(file), file.string(), options, read_arrays);
 }
 
 Code Code::load(const std::filesystem::path& file, const LoadOptions& options) {
-  return parse_matrix(read_matrix_file(file), file.string(), options);
+  return load_code(file, options, nullptr);
 }
 
 }  // namespace ldpc

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,8 +13,28 @@
 
 namespace ldpc {
 
-/// `Code::load`, on a file's content. Errors start with `name` and the line.
-Code parse_matrix(std::string_view text, const std::string& name, const LoadOptions& options);
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+inline constexpr std::string_view zip_magic = "PK\x03\x04";
+inline constexpr std::string_view mat_magic = "MATLAB ";
+
+/// Finds H in a .npy, .npz or .mat file. The programs have one, and the library none.
+using ArrayReader = std::function<SparseRows(std::string_view bytes)>;
+
+/// `Code::load`, on a file's content. Errors start with `name`, and for text with the line.
+Code parse_matrix(std::string_view bytes, const std::string& name, const LoadOptions& options,
+                  const ArrayReader& read_arrays = nullptr);
+/// `Code::load` and `Code::open`.
+Code load_code(const std::filesystem::path& file, const LoadOptions& options,
+               const ArrayReader& read_arrays);
+Code open_code(const std::string& name_or_file, const LoadOptions& options,
+               const ArrayReader& read_arrays);
+
+/// Radford Neal's binary format, or nothing if the bytes do not start like it.
+std::optional<SparseRows> read_pchk(std::string_view bytes);
+
+/// For text that no other reader takes. Returns H if the lines list each row's columns, throws
+/// InputError if they are a table of another known kind, and otherwise returns nothing.
+std::optional<SparseRows> read_index_lists(std::string_view text);
 
 // Each reader starts on the first line of data, and reads to the end of the file.
 

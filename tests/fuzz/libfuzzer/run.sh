@@ -9,11 +9,11 @@ mkdir -p "$root/build/fuzz"
 cd "$root/build/fuzz"
 
 printf '#include "%s"\n' "$root"/src/code/{.,io,gf2}/*.cpp "$root"/build/src/embedded.cpp \
-  "$root"/apps/common/{frame_parser,text_parser,npy,warn}.cpp "$root"/src/support/parse.cpp \
+  "$root"/apps/common/{frame_parser,text_parser,npy,warn}.cpp "$root"/src/support/{gunzip,parse}.cpp \
   "$root"/tests/fuzz/{targets,libfuzzer/main}.cpp >fuzzer.cpp
 "${CXX:-clang++-15}" -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS \
   -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-  -I"$root"/{include,src,apps,tests} fuzzer.cpp -lfmt -o fuzzer
+  -I"$root"/{include,src,apps,tests} fuzzer.cpp -lfmt -lz -o fuzzer
 
 runs=()
 for target in "${targets[@]}"; do
