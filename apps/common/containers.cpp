@@ -11,6 +11,7 @@
 
 #include "code/limits.hpp"
 #include "ldpc/error.hpp"
+#include "support/gunzip.hpp"
 
 namespace ldpc::app {
 namespace {
@@ -22,6 +23,34 @@ using MatEntry = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 
 [[noreturn]] void refuse_damaged(const char* kind) {
   throw InputError(fmt::format("the {} file is damaged or cut short", kind));
+}
+
+/// matio neither reads a compressed variable's checksum nor limits what it unpacks.
+void check_compressed_variables(std::string_view bytes) {
+  constexpr std::size_t header_bytes = 128;
+  constexpr std::size_t tag_bytes = 8;
+  if (bytes.size() < header_bytes) refuse_damaged(".mat");
+  const std::string_view version = bytes.substr(header_bytes - 4, 4);
+  const bool is_little_endian = version == std::string_view("\0\1IM", 4);
+  if (!is_little_endian && version != std::string_view("\1\0MI", 4)) return;
+  const auto word_at = [&](std::size_t at) {
+    std::size_t word = 0;
+    for (std::size_t i = 0; i < 4; ++i)
+      word = word << 8 | static_cast<unsigned char>(bytes[at + (is_little_endian ? 3 - i : i)]);
+    return word;
+  };
+  for (std::size_t at = header_bytes; at + tag_bytes <= bytes.size();
+       at += tag_bytes + word_at(at + 4)) {
+    if (word_at(at) != MAT_T_COMPRESSED) continue;
+    Gunzip gunzip;
+    gunzip.feed(bytes.substr(at + tag_bytes, word_at(at + 4)));
+    std::size_t unpacked = 0;
+    while (const std::size_t piece = gunzip.next().size()) {
+      unpacked += piece;
+      if (unpacked > most_array_bytes) throw InputError(too_large);
+    }
+    gunzip.finish();
+  }
 }
 
 /// matio reads files alone, and these bytes may have come from a pipe or from gzip.
@@ -139,6 +168,7 @@ std::string Npz::member(const std::string& name) const {
 
 MatVariable read_mat(std::string_view bytes, const std::string& wanted, const char* flag,
                      bool with_vectors) {
+  check_compressed_variables(bytes);
   const MatFile file = open_mat(bytes);
   std::vector<std::string> names;
   std::vector<MatEntry> entries;

@@ -17,8 +17,8 @@ struct Gunzip::Impl {
 };
 
 Gunzip::Gunzip() : impl_(std::make_unique<Impl>()) {
-  constexpr int gzip_wrapper = 16;
-  if (inflateInit2(&impl_->stream, MAX_WBITS + gzip_wrapper) != Z_OK) throw std::bad_alloc();
+  constexpr int gzip_or_zlib = 32;
+  if (inflateInit2(&impl_->stream, MAX_WBITS + gzip_or_zlib) != Z_OK) throw std::bad_alloc();
 }
 
 Gunzip::~Gunzip() { inflateEnd(&impl_->stream); }
@@ -37,14 +37,14 @@ std::string_view Gunzip::next() {
     if (impl_->is_at_end && stream.avail_in > 0) inflateReset(&stream);
     const int status = inflate(&stream, Z_NO_FLUSH);
     if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR)
-      throw InputError("its gzip data is damaged");
+      throw InputError("its compressed data is damaged");
     impl_->is_at_end = status == Z_STREAM_END;
   } while (stream.avail_out == impl_->piece.size() && stream.avail_in > 0);
   return {impl_->piece.data(), impl_->piece.size() - stream.avail_out};
 }
 
 void Gunzip::finish() const {
-  if (!impl_->is_at_end) throw InputError("its gzip data is cut short");
+  if (!impl_->is_at_end) throw InputError("its compressed data is cut short");
 }
 
 }  // namespace ldpc

@@ -8,7 +8,7 @@ namespace ldpc {
 /// With the byte that names the method, so that raw numbers seldom start the same.
 inline constexpr std::string_view gzip_magic = "\x1f\x8b\x08";
 
-/// Unpacks gzip data that comes in pieces, through zlib. Faults throw InputError.
+/// Unpacks gzip or zlib data that comes in pieces. Faults throw InputError.
 class Gunzip {
  public:
   Gunzip();

@@ -98,6 +98,10 @@ TEST_F(Formats, EveryKindOfMatrixFileGivesTheSameMatrix) {
         << file;
   }
   expect_error("ldpc info both.mat", "choose one with --matrix");
+  std::string wrong_checksum = read("h_sparse.mat");
+  wrong_checksum.back() ^= 1;
+  write("damaged", wrong_checksum);
+  expect_error("ldpc info damaged", "compressed data is damaged");
   expect_error("ldpc info both.npz --matrix llrs", "only matrices of 0 and 1");
   expect_error("head -c -9 h.gz >cut && ldpc info cut", "cut short");
 }

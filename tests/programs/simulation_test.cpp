@@ -95,6 +95,13 @@ TEST_F(Sim, RanksThatCannotMeetAreRefused) {
   expect_error("PMI_SIZE=2 ldpc_sim ft8 --ebn0 1", "every rank would do the same work");
 }
 
+TEST_F(Sim, QuotesInATitleStayText) {
+  if (!has_program("gnuplot")) GTEST_SKIP() << "no gnuplot";
+  write("in.csv", "ebn0_db,fer\n1,0.5\n2,0.01\n");
+  output_of("ldpc_sim plot in.csv -o out.svg --title \"'it''s\"");
+  EXPECT_CONTAINS(read("out.svg"), "'it''s");
+}
+
 TEST_F(Sim, APlotDropsNoRow) {
   write("sheet.csv", "ebn0_db,fer\n1,0.5\n2,#DIV/0!\n3,0.01\n");
   expect_error("ldpc_sim plot sheet.csv -o out.svg", "line 3");
