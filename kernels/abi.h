@@ -19,6 +19,7 @@
 #define FORMAT_F32 0
 #define FORMAT_F16 1
 #define FORMAT_I8 2
+#define FORMAT_I16 3
 
 // A block keeps one bit for each of its frames in a word.
 #define MAX_FRAMES_PER_BLOCK 32
@@ -60,6 +61,8 @@ typedef struct {
   Constants constants;
   FrameFormat format;
   u32 iterations;
+  // With STOPS_BY_FRAME: 0, or which of the CrcWeights the output must pass, from 1.
+  u32 crc;
   u32 early_stop;
   u32 frames;
   u32 first_frame;
@@ -80,6 +83,19 @@ typedef struct {
 #define FRAME_IS_DOUBTFUL 2u
 // It repeats the frame before, to fill a group that has no more of that code.
 #define FRAME_STANDS_IN 4u
+// In a mix, the higher flags stand in for those members of the Job. A group's frames agree in them.
+#define FRAME_STOP(iterations, crc) ((iterations) << 16 | (crc) << 8)
+#define ITERATIONS_OF(flags) ((flags) >> 16)
+#define CRC_OF(flags) ((flags) >> 8 & 0xff)
+
+#define MOST_CRC_BYTES 1056
+
+// A CRC whose polynomial has been shifted up to degree 24.
+typedef struct {
+  u32 polynomial;
+  // The remainder of a byte's lowest bit, by how many bytes follow it.
+  u32 of_byte[MOST_CRC_BYTES];
+} CrcWeights;
 
 // Where a frame lies, which code it is of, and what its source found.
 typedef struct {

@@ -8,6 +8,7 @@
 
 typedef char i8;
 typedef uchar u8;
+typedef short i16;
 typedef ushort u16;
 typedef uint u32;
 typedef ulong u64;
@@ -41,6 +42,7 @@ typedef ulong u64;
 // On u32 in global or shared memory. Each returns the old value.
 #define ATOMIC_ADD atomic_add
 #define ATOMIC_OR atomic_or
+#define ATOMIC_XOR atomic_xor
 
 // Returns 0 to `count` - 1 in turn, to exactly `count` calls, and leaves the counter at 0.
 INLINE u32 count_round(GLOBAL u32* counter, u32 count) {
@@ -67,6 +69,7 @@ INLINE u32 word_of_quad(Quad quad, int index) {
 
 typedef signed char i8;
 typedef unsigned char u8;
+typedef short i16;
 typedef unsigned short u16;
 typedef unsigned int u32;
 typedef unsigned long long u64;
@@ -94,6 +97,7 @@ typedef unsigned long long u64;
 
 #define ATOMIC_ADD atomicAdd
 #define ATOMIC_OR atomicOr
+#define ATOMIC_XOR atomicXor
 
 // Unlike an addition, this lets the thread run on until it needs the result.
 INLINE u32 count_round(u32* counter, u32 count) { return atomicInc(counter, count - 1); }

@@ -62,7 +62,13 @@ INLINE u32 blend_bits(u32 mask, u32 then, u32 otherwise) {
   return result;
 }
 
-// Every thread of the block must take part in these two.
+// Every thread of the block must take part in these three.
+INLINE u32 warp_xor(u32 bits) {
+  u32 result;
+  asm volatile("redux.sync.xor.b32 %0, %1, 0xffffffff;" : "=r"(result) : "r"(bits));
+  return result;
+}
+
 INLINE u32 warp_or(u32 bits) {
   u32 result;
   asm volatile("redux.sync.or.b32 %0, %1, 0xffffffff;" : "=r"(result) : "r"(bits));

@@ -47,7 +47,7 @@ add_library(ldpc_shared SHARED $<TARGET_OBJECTS:ldpc_core>)
 add_library(ldpc_static STATIC $<TARGET_OBJECTS:ldpc_core>)
 foreach(library ldpc_shared ldpc_static)
   add_dependencies(${library} ldpc_core)
-  set_target_properties(${library} PROPERTIES OUTPUT_NAME ldpc LINKER_LANGUAGE CXX
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME ldpc-minsum LINKER_LANGUAGE CXX
                         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -23,26 +23,6 @@ class OffsetByteParser final : public FrameParser {
   }
 };
 
-class Int16Parser final : public FrameParser {
- public:
-  using FrameParser::FrameParser;
-
-  void feed(std::string_view piece) override {
-    for (const unsigned char byte : piece) {
-      if (low_byte_) add_number(static_cast<std::int16_t>(*low_byte_ | byte << 8));
-      low_byte_ = low_byte_ ? std::nullopt : std::optional(byte);
-    }
-  }
-
-  void finish() override {
-    if (low_byte_) throw InputError("it ends within a 16-bit number");
-    FrameParser::finish();
-  }
-
- private:
-  std::optional<unsigned char> low_byte_;
-};
-
 class BitPerByteParser final : public FrameParser {
  public:
   using FrameParser::FrameParser;
@@ -109,8 +89,6 @@ void FrameParser::finish() {
 
 std::unique_ptr<FrameParser> make_llr_parser(LlrFileFormat format, std::size_t llrs) {
   if (format == LlrFileFormat::text) return make_llr_text_parser(llrs);
-  if (format == LlrFileFormat::i16)
-    return std::make_unique<Int16Parser>(FrameShape{llrs, LlrFormat::f32});
   if (format == LlrFileFormat::u8)
     return std::make_unique<OffsetByteParser>(FrameShape{llrs, LlrFormat::i8});
   return std::make_unique<RawParser>(FrameShape{llrs, static_cast<LlrFormat>(format)});

@@ -23,6 +23,8 @@ inline float llr_at(LlrSpan llrs, std::size_t index) {
       return static_cast<const float*>(llrs.data())[index];
     case LlrFormat::f16:
       return to_float(static_cast<const Half*>(llrs.data())[index]);
+    case LlrFormat::i16:
+      return static_cast<const std::int16_t*>(llrs.data())[index];
     case LlrFormat::i8:
       break;
   }

@@ -37,6 +37,10 @@ void add_block_options(Command& command, nr::TransportBlock& block) {
   command.option("--layers", block.layers, "From 1 (default) to 4");
   command.option("--rv", block.rv, "The redundancy version, from 0 (default) to 3");
   command.option("--nref", block.nref, "The limit of each circular buffer (default: 0, none)");
+  command.option("--scrambling", block.scrambling, "The scrambler's c_init (default: none)");
+  command.option("--groups", block.groups, "The most code-block groups, from 1 (default) to 8");
+  command.option("--groups-sent", block.groups_sent,
+                 "Has bit i set if group i is sent (default: all)");
 }
 
 void encode_transport_blocks(const NrSettings& settings) {

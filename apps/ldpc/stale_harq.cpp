@@ -81,6 +81,8 @@ bool is_stale(nr::Receiver& receiver, bool positive_is_one, const nr::HarqBuffer
   nr::HarqBuffer copy = nr::HarqBuffer::load(harq.save());
   nr::TransportBlock silent = block;
   silent.rv = 0;
+  silent.groups = 1;
+  silent.groups_sent = 1;
   silent.coded_bits = nr::segmentation(block).code_blocks * block.qm * block.layers;
   std::vector<std::uint8_t> earlier(packed_size(block.payload_bits));
   if (!receiver.decode({silent, std::vector<float>(silent.coded_bits), earlier, &copy}).ok) {

@@ -47,7 +47,7 @@ std::string fingerprint(const Plan& plan) {
 }
 
 std::string layers_fingerprint(const Plan& plan) {
-  if (!plan.reordered && plan.weights.empty()) return "standard";
+  if (plan.order.empty() && plan.weights.empty()) return "standard";
   Hash hash;
   hash.add(plan.graph());
   for (const Weight& weight : plan.weights) hash.add(std::bit_cast<std::uint64_t>(weight));

@@ -51,6 +51,11 @@ Frames make_frames(const Code& code, std::size_t batch, double ebn0_db, LlrForma
     std::uint8_t* bytes = &frames.llr_bytes[frame * sent * bytes_per_llr(format)];
     if (format == LlrFormat::f32) std::memcpy(bytes, llrs.data(), sent * sizeof(float));
     if (format == LlrFormat::f16) convert_into(bytes, llrs, to_half);
+    if (format == LlrFormat::i16) {
+      convert_into(bytes, llrs, [](float llr) {
+        return static_cast<std::int16_t>(std::clamp(64 * llr, -32767.0F, 32767.0F));
+      });
+    }
     if (format == LlrFormat::i8) {
       convert_into(bytes, llrs, [=](float llr) { return to_steps(llr / byte_step); });
     }

@@ -1,3 +1,5 @@
+#include "measure/slot.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,15 +16,6 @@
 
 namespace ldpc::bench {
 namespace {
-
-struct SlotSettings {
-  app::DecoderFlags decoder;
-  std::size_t slots = 1000;
-  double gap_db = 2;
-  bool harq = false;
-  bool pageable = false;
-  bool json = false;
-};
 
 /// 1.2 Mbit in all, before each is rounded up to a transport block size.
 constexpr std::array<std::size_t, 16> wanted_payloads = {
@@ -71,20 +64,12 @@ nr::TransportBlock scheduled(std::size_t bits, Scheme scheme) {
   return {total - 24, scheme.rate_1024, rounded_up(coded, scheme.qm), scheme.qm};
 }
 
-/// BPSK over AWGN, at 4 steps for an LLR of 1. Short blocks get the further margin that they need.
-void send_through_noise(const nr::TransportBlock& block, const std::uint8_t* coded, double gap_db,
-                        std::mt19937& random, std::int8_t* llrs) {
+/// Short blocks get the further margin that they need.
+double ebn0_db_for(const nr::TransportBlock& block, double gap_db) {
   const std::size_t count = nr::segmentation(block).code_blocks;
   const std::size_t k = block.payload_bits / count;
   const Code code = Code::named(fmt::format("nr:k{}:e{}", k, block.coded_bits / count));
-  const double ebn0_db = sim::capacity_ebn0_db(code) + gap_db + 25 / std::sqrt(k);
-  const double mean = 4 * std::pow(10, ebn0_db / 10) * block.rate_1024 / 1024;
-  std::normal_distribution<float> zero_sent(static_cast<float>(4 * mean),
-                                            static_cast<float>(4 * std::sqrt(2 * mean)));
-  for (std::size_t i = 0; i < block.coded_bits; ++i) {
-    const long steps = std::lrint(std::clamp(zero_sent(random), -127.0F, 127.0F));
-    llrs[i] = static_cast<std::int8_t>((coded[i / 8] << i % 8 & 0x80) != 0 ? -steps : steps);
-  }
+  return sim::capacity_ebn0_db(code) + gap_db + 25 / std::sqrt(k);
 }
 
 class ReceivedSlot {
@@ -100,14 +85,10 @@ class ReceivedSlot {
                               : receiver.allocate_host(coded_bits);
 
     std::mt19937 random(index);
-    nr::Transmitter transmitter;
     auto* next = static_cast<std::int8_t*>(llrs_.get());
     for (const nr::TransportBlock& block : blocks) {
-      auto& payload = sent_.emplace_back(block.payload_bits / 8);
-      std::ranges::generate(payload, std::ref(random));
-      std::vector<std::uint8_t> coded(packed_size(block.coded_bits));
-      transmitter.encode(block, payload, coded);
-      send_through_noise(block, coded.data(), settings.gap_db, random, next);
+      const auto& payload = sent_.emplace_back(
+          send_through_noise(block, ebn0_db_for(block, settings.gap_db), random, next));
       receptions.push_back(
           {block, {next, block.coded_bits}, decoded_.emplace_back(payload.size())});
       next += block.coded_bits;
@@ -129,14 +110,6 @@ class ReceivedSlot {
   std::vector<std::vector<std::uint8_t>> decoded_;
 };
 
-struct SlotResults {
-  std::vector<double> microseconds;
-  std::uint64_t payload_bits = 0;
-  std::uint64_t block_errors = 0;
-  std::uint64_t undetected = 0;
-  std::uint64_t most_iterations = 0;
-};
-
 SlotResults time_slots(nr::Receiver& receiver, std::vector<ReceivedSlot>& slots,
                        std::span<nr::HarqBuffer> harq, std::size_t count) {
   const Clock clock;
@@ -154,6 +127,7 @@ SlotResults time_slots(nr::Receiver& receiver, std::vector<ReceivedSlot>& slots,
 
     for (std::size_t i = 0; i < status.size(); ++i) {
       const bool right = slot.take_verdict(i);
+      ++results.blocks;
       results.payload_bits += slot.receptions[i].block.payload_bits;
       results.block_errors += right && status[i].ok ? 0 : 1;
       results.undetected += !right && status[i].ok ? 1 : 0;
@@ -171,31 +145,17 @@ void run_slot(const SlotSettings& settings) {
   if (!(std::abs(settings.gap_db) <= 30)) {
     throw InputError(fmt::format("--gap must be from -30 to 30 dB, not {}", settings.gap_db));
   }
-  nr::Receiver receiver(settings.decoder.options, settings.decoder.execution);
-  std::vector<ReceivedSlot> slots;
-  while (slots.size() < std::min(distinct_slots, settings.slots)) {
-    slots.emplace_back(slots.size(), settings, receiver);
-  }
-  std::vector<nr::HarqBuffer> harq(settings.harq ? wanted_payloads.size() : 0);
-
-  const SlotResults warm_up = time_slots(receiver, slots, harq, slots.size());
-  SlotResults results = time_slots(receiver, slots, harq, settings.slots);
-  auto& times = results.microseconds;
-  std::ranges::sort(times);
-  const double median = times[times.size() / 2];
-  const double p99 = times[(99 * times.size() - 1) / 100];
-  const std::uint64_t blocks = settings.slots * wanted_payloads.size();
-
+  const SlotResults results = measure_slots(settings);
   if (settings.json) {
-    print_json(Record{{"backend", receiver.backend()},
+    print_json(Record{{"backend", results.backend},
                       {"slots", std::uint64_t{settings.slots}},
                       {"payload_bits", results.payload_bits / settings.slots},
-                      {"median_us", median},
-                      {"p99_us", p99},
-                      {"longest_us", times.back()},
-                      {"first_us", warm_up.microseconds.front()},
+                      {"median_us", results.median()},
+                      {"p99_us", results.p99()},
+                      {"longest_us", results.microseconds.back()},
+                      {"first_us", results.first_microseconds},
                       {"most_iterations", results.most_iterations},
-                      {"blocks", blocks},
+                      {"blocks", results.blocks},
                       {"block_errors", results.block_errors},
                       {"undetected", results.undetected}});
     return;
@@ -204,12 +164,43 @@ void run_slot(const SlotSettings& settings) {
       "{} slots of {} bits on {}: median {:.0f} us, 99th percentile {:.0f} us, longest {:.0f} us\n"
       "the first slot, with every code new: {:.0f} us\n"
       "{} of {} transport blocks failed, {} undetected; at most {} iterations",
-      settings.slots, results.payload_bits / settings.slots, receiver.backend(), median, p99,
-      times.back(), warm_up.microseconds.front(), results.block_errors, blocks, results.undetected,
-      results.most_iterations));
+      settings.slots, results.payload_bits / settings.slots, results.backend, results.median(),
+      results.p99(), results.microseconds.back(), results.first_microseconds, results.block_errors,
+      results.blocks, results.undetected, results.most_iterations));
 }
 
 }  // namespace
+
+std::vector<std::uint8_t> send_through_noise(const nr::TransportBlock& block, double ebn0_db,
+                                             std::mt19937& random, std::int8_t* llrs) {
+  std::vector<std::uint8_t> payload(block.payload_bits / 8);
+  std::ranges::generate(payload, std::ref(random));
+  std::vector<std::uint8_t> coded(packed_size(block.coded_bits));
+  nr::Transmitter().encode(block, payload, coded);
+  const double mean = 4 * std::pow(10, ebn0_db / 10) * block.rate_1024 / 1024;
+  std::normal_distribution<float> zero_sent(static_cast<float>(4 * mean),
+                                            static_cast<float>(4 * std::sqrt(2 * mean)));
+  for (std::size_t i = 0; i < block.coded_bits; ++i) {
+    const long steps = std::lrint(std::clamp(zero_sent(random), -127.0F, 127.0F));
+    llrs[i] = static_cast<std::int8_t>((coded[i / 8] << i % 8 & 0x80) != 0 ? -steps : steps);
+  }
+  return payload;
+}
+
+SlotResults measure_slots(const SlotSettings& settings) {
+  nr::Receiver receiver(settings.decoder.options, settings.decoder.execution);
+  std::vector<ReceivedSlot> slots;
+  while (slots.size() < std::min(distinct_slots, settings.slots))
+    slots.emplace_back(slots.size(), settings, receiver);
+  std::vector<nr::HarqBuffer> harq(settings.harq ? wanted_payloads.size() : 0);
+
+  const SlotResults warm_up = time_slots(receiver, slots, harq, slots.size());
+  SlotResults results = time_slots(receiver, slots, harq, settings.slots);
+  std::ranges::sort(results.microseconds);
+  results.backend = receiver.backend();
+  results.first_microseconds = warm_up.microseconds.front();
+  return results;
+}
 
 void add_slot(app::Command program) {
   app::Command command = program.subcommand(

@@ -70,6 +70,7 @@ std::vector<Target> listed_targets(std::string_view group, const Workload& base,
     workload.ebn0_db = figure_in(row[ebn0]);
     const std::string source = row[code] == "MACKAY" ? mackay_file : row[code];
     if (source.empty() || thread_count(workload.execution.threads) > thread_count(0)) continue;
+    if (row[measure] == "bare-share" && !workload.execution.backend.starts_with("cuda")) continue;
     const auto score_row = [=] {
       Score score = measure_named(row[measure])(Code::open(source), workload);
       score.target = figure_in(row[target]);

@@ -6,6 +6,7 @@
 
 #include "sim/simulation.hpp"
 #include "sim/threshold.hpp"
+#include "suite/receiver_measures.hpp"
 #include "support/workers.hpp"
 
 namespace ldpc::bench {
@@ -161,7 +162,10 @@ Measure measure_named(std::string_view name) {
       {"copy-share", copy_share},       {"stop-cost", stop_cost},
       {"float-cost", float_cost},       {"over-i8", over_i8},
       {"simulation", simulation_share}, {"scaling", scaling},
-      {"threshold", threshold},         {"loss", loss_to_sum_product}};
+      {"threshold", threshold},         {"loss", loss_to_sum_product},
+      {"receiver", receiver_gigabits},  {"one-block", receiver_latency},
+      {"bare-share", receiver_share},   {"bare-times", receiver_cost},
+      {"slot-p99", slot_p99},           {"slot-first", first_slot}};
   return measures.at(name);
 }
 

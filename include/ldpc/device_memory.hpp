@@ -13,6 +13,8 @@ namespace ldpc {
 class LDPC_API DeviceMemory {
  public:
   [[nodiscard]] std::size_t size() const;
+  /// The CUDA device address, or the `cl_mem`.
+  [[nodiscard]] void* address() const;
 
   /// Both come after the decoding that is under way, and return when they are done. Bytes past the
   /// end throw InputError.

@@ -24,4 +24,10 @@ class LDPC_API BackendError : public Error {
   using Error::Error;
 };
 
+/// There is no room for more work until some has ended. Nothing was taken.
+class LDPC_API QueueFull : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace ldpc

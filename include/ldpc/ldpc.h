@@ -21,10 +21,16 @@ typedef enum ldpc_result {
   LDPC_ERROR_INTERNAL = 1,
   LDPC_ERROR_INPUT = 2,   /* a bad argument, option or file */
   LDPC_ERROR_BACKEND = 3, /* the back end is unavailable, or failed */
-  LDPC_ERROR_MEMORY = 4
+  LDPC_ERROR_MEMORY = 4,
+  LDPC_ERROR_QUEUE_FULL = 5 /* nothing was taken: try again when earlier work has ended */
 } ldpc_result;
 
-typedef enum ldpc_llr_format { LDPC_F32 = 0, LDPC_F16 = 1, LDPC_I8 = 2 } ldpc_llr_format;
+typedef enum ldpc_llr_format {
+  LDPC_F32 = 0,
+  LDPC_F16 = 1,
+  LDPC_I8 = 2,
+  LDPC_I16 = 3
+} ldpc_llr_format;
 
 typedef struct ldpc_frame_status {
   uint16_t iterations;

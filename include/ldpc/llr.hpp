@@ -11,13 +11,14 @@ struct Half {
   std::uint16_t bits;
 };
 
-enum class LlrFormat { f32, f16, i8 };
+enum class LlrFormat { f32, f16, i8, i16 };
 
 constexpr std::size_t bytes_per_llr(LlrFormat format) {
   switch (format) {
     case LlrFormat::f32:
       return 4;
     case LlrFormat::f16:
+    case LlrFormat::i16:
       return 2;
     case LlrFormat::i8:
       break;
@@ -25,7 +26,8 @@ constexpr std::size_t bytes_per_llr(LlrFormat format) {
   return 1;
 }
 
-/// A view of LLRs, ln(P(0)/P(1)). Any contiguous range of float, Half or int8_t converts to it.
+/// A view of LLRs, ln(P(0)/P(1)). Any contiguous range of float, Half, int8_t or int16_t
+/// converts to it.
 class LlrSpan {
  public:
   LlrSpan(const void* data, std::size_t size, LlrFormat format)
@@ -33,6 +35,7 @@ class LlrSpan {
   LlrSpan(const float* data, std::size_t size) : LlrSpan(data, size, LlrFormat::f32) {}
   LlrSpan(const Half* data, std::size_t size) : LlrSpan(data, size, LlrFormat::f16) {}
   LlrSpan(const std::int8_t* data, std::size_t size) : LlrSpan(data, size, LlrFormat::i8) {}
+  LlrSpan(const std::int16_t* data, std::size_t size) : LlrSpan(data, size, LlrFormat::i16) {}
   template <std::ranges::contiguous_range Range>
   LlrSpan(const Range& llrs) : LlrSpan(std::ranges::data(llrs), std::ranges::size(llrs)) {}
 

@@ -8,7 +8,7 @@
 //                                   stop once all of `active` are among them
 #pragma once
 
-#include "decoder/results.h"
+#include "decoder/crc_stop.h"
 
 #define NEXT_GROUP 3
 // With more scratch memory than this, an early input would only push messages out of the L2 cache.
@@ -38,11 +38,14 @@ INLINE void prefetch_group(const Group* group, u32 index) {
 // `listed`, if given, replaces the job's count of frames, and stands in for `descriptors` if they
 // are null. `status` and `next_list` may be null too.
 FIXED_KERNEL(THREADS, BLOCKS_PER_UNIT)
-decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT llrs,
+decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* llrs,
        GLOBAL const FrameDescriptor* descriptors, GLOBAL const RetryList* listed, GLOBAL u8* output,
-       GLOBAL u32* status, GLOBAL RetryList* next_list, GLOBAL u32* counter,
-       GLOBAL Word* scratch DYNAMIC_SHARED_PARAMETER(shared)) {
+       GLOBAL u32* status, GLOBAL RetryList* next_list, GLOBAL const CrcWeights* crcs,
+       GLOBAL u32* counter, GLOBAL Word* scratch DYNAMIC_SHARED_PARAMETER(shared)) {
   DYNAMIC_SHARED(shared);
+#if STOPS_BY_FRAME
+  SHARED_ARRAY(u32, crc_sums, GROUP_FRAMES);
+#endif
   await_turn();
   // A list is in no order, so in a mix each of its frames has a group to itself.
   if (listed) job.frames = listed->count * (MIXES_CODES ? GROUP_FRAMES : 1);
@@ -68,7 +71,10 @@ decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT l
   // one.
   do {
     if (MIXES_CODES) {
-      group.table = table + descriptors[group.index * GROUP_FRAMES].table;
+      const FrameDescriptor first = descriptors[group.index * GROUP_FRAMES];
+      group.table = table + first.table;
+      group.job.iterations = ITERATIONS_OF(first.flags);
+      group.job.crc = CRC_OF(first.flags);
       group.job.constants = header_of(&group)->constants;
     }
     // The blocks stay resident and draw groups from a counter, since groups differ in their
@@ -84,15 +90,22 @@ decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* RESTRICT l
     const u32 frames_left = job.frames - group.index * GROUP_FRAMES;
     u32 active = ~0u >> (32 - (frames_left < GROUP_FRAMES ? frames_left : GROUP_FRAMES));
     u32 iteration = 0;
-    u32 stop = early_stop ? 0 : job.iterations;
+    u32 stop = early_stop ? 0 : group.job.iterations;
     u32 next_group;
     do {
       NO_UNROLL for (; iteration < stop; ++iteration) iterate(&decoder, &group, iteration == 0);
-      const u32 failing =
-          KNOWS_STATUS
-              ? find_failing(&decoder, &group, early_stop || status || next_list ? active : 0)
-              : 0;
-      const u32 finished = iteration == job.iterations ? active : active & ~failing;
+#if STOPS_BY_FRAME
+      for (u32 frame = THREAD_INDEX; frame < GROUP_FRAMES; frame += THREADS) crc_sums[frame] = 0;
+#endif
+      u32 failing = KNOWS_STATUS ? find_failing(&decoder, &group,
+                                                early_stop || status || next_list ? active : 0)
+                                 : 0;
+#if STOPS_BY_FRAME
+      const u32 crc = group.job.crc;
+      failing |=
+          failing_crc(&group, crcs + (crc ? crc - 1 : 0), crc ? active & ~failing : 0, crc_sums);
+#endif
+      const u32 finished = iteration == group.job.iterations ? active : active & ~failing;
       ++stop;
       if (HAS_PTX && early_stop && finished == 0) continue;
       write_results(&group, finished, failing, iteration, output, status, next_list);

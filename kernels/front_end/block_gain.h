@@ -77,6 +77,17 @@ INLINE FrameDescriptor descriptor_for(u32 input, u32 index, FrameGain found, flo
   return descriptor;
 }
 
+#define NO_FRAME 0xffffffffu
+
+// How a source of one frame a block begins: the frame of a list, or else the one after `first`.
+// Empties the list that the decoder will fill.
+INLINE u32 frame_of_block(u32 first, GLOBAL const RetryList* listed, GLOBAL RetryList* next_list) {
+  await_turn();
+  if (next_list && BLOCK_INDEX == 0 && THREAD_INDEX == 0) next_list->count = 0;
+  if (!listed) return first + BLOCK_INDEX;
+  return BLOCK_INDEX < listed->count ? LISTED_FRAMES(listed)[BLOCK_INDEX].index : NO_FRAME;
+}
+
 // False for zero, subnormal and NaN.
 INLINE bool carries_information(float value) { return fabs(value) >= 0x1p-126f; }
 

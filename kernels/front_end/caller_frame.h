@@ -11,9 +11,11 @@ typedef struct {
   bool had_nan;
 } CallerFrame;
 
+INLINE u32 llr_bytes(u32 type) { return type == FORMAT_F32 ? 4 : type == FORMAT_I8 ? 1 : 2; }
+
 INLINE CallerFrame caller_frame(GLOBAL const u8* llrs, FrameFormat format, u32 index) {
-  const u32 llr_bytes = format.type == FORMAT_F32 ? 4 : format.type == FORMAT_F16 ? 2 : 1;
-  const CallerFrame frame = {llrs + (u64)index * format.stride * llr_bytes, format, false};
+  const CallerFrame frame = {llrs + (u64)index * format.stride * llr_bytes(format.type), format,
+                             false};
   return frame;
 }
 
@@ -28,13 +30,18 @@ INLINE bool is_plain(const CallerFrame* frame, u32 type) {
   return frame->format.type == type && frame->format.repeated == 0;
 }
 
-INLINE float clean_value(CallerFrame* frame, u32 index) {
-  if (frame->format.type == FORMAT_I8) return (float)((GLOBAL const i8*)frame->values)[index];
-  const float value = frame->format.type == FORMAT_F16
-                          ? load_half((GLOBAL const u16*)frame->values + index)
-                          : ((GLOBAL const float*)frame->values)[index];
-  frame->had_nan |= is_nan(value);
+// NaN becomes 0, and sets `had_nan`.
+INLINE float llr_at(GLOBAL const u8* llrs, u32 type, u32 index, bool* had_nan) {
+  if (type == FORMAT_I8) return (float)((GLOBAL const i8*)llrs)[index];
+  if (type == FORMAT_I16) return (float)((GLOBAL const i16*)llrs)[index];
+  const float value = type == FORMAT_F16 ? load_half((GLOBAL const u16*)llrs + index)
+                                         : ((GLOBAL const float*)llrs)[index];
+  *had_nan |= is_nan(value);
   return is_nan(value) ? 0 : value;
+}
+
+INLINE float clean_value(CallerFrame* frame, u32 index) {
+  return llr_at(frame->values, frame->format.type, index, &frame->had_nan);
 }
 
 // Still with the caller's sign.

@@ -57,11 +57,9 @@ KERNEL scale_frames(FrameFormat format, GainRule rule, u32 first_frame, u32 keep
                     GLOBAL FrameDescriptor* descriptors, GLOBAL RetryList* next_list) {
   SHARED_ARRAY(Histogram, histogram, 1);
   SHARED_ARRAY(u32, had_nan, 1);
-  await_turn();
   const u32 slot = BLOCK_INDEX;
-  if (next_list && slot == 0 && THREAD_INDEX == 0) next_list->count = 0;
-  if (listed && slot >= listed->count) return;
-  const u32 index = listed ? LISTED_FRAMES(listed)[slot].index : first_frame + slot;
+  const u32 index = frame_of_block(first_frame, listed, next_list);
+  if (index == NO_FRAME) return;
   CallerFrame frame = caller_frame(llrs, format, index);
 
   if (THREAD_INDEX == 0) had_nan[0] = 0;

@@ -1,44 +1,60 @@
-// Undoes 5G rate matching, one code block a block: adds the LLRs to the soft bits of HARQ, and
-// scales the sums into the decoder's input.
+// Undoes 5G scrambling and rate matching, one code block a block: adds the LLRs to the soft bits of
+// HARQ, and scales the sums into the decoder's input.
 #pragma once
 
-#include "front_end/block_gain.h"
+#include "front_end/caller_frame.h"
 #include "nr/soft_bits.h"
+#include INSTRUCTIONS_HEADER
 
 typedef struct {
   GLOBAL const u8* llrs;
+  GLOBAL const u32* scrambling;
+  GLOBAL const u16* earlier;
   u32 format;
   float factor;
+  u32 symbols;
+  // 2^32 / symbols, rounded up.
+  u32 per_symbol;
   bool had_nan;
 } Transmission;
 
-INLINE float addend_at(Transmission* from, u32 index) {
-  const float value = from->format == FORMAT_I8 ? (float)((GLOBAL const i8*)from->llrs)[index]
-                      : from->format == FORMAT_F16
-                          ? load_half((GLOBAL const u16*)from->llrs + index)
-                          : ((GLOBAL const float*)from->llrs)[index];
-  from->had_nan |= is_nan(value);
-  return bits_float(addend_bits(float_bits(value * from->factor)));
+INLINE float addend_at(const RecoveryJob* job, Transmission* from, u32 format, u32 index) {
+  const u32 bits = float_bits(llr_at(from->llrs, format, index, &from->had_nan) * from->factor);
+  // An integer times an LLR step is always within the limits.
+  const u32 addend = format == FORMAT_I8 || format == FORMAT_I16 ? bits : addend_bits(bits);
+  if (job->scrambling == NOT_SCRAMBLED) return bits_float(addend);
+  index += job->scrambling;
+  return bits_float(addend ^ from->scrambling[index / 32] >> index % 32 << 31);
 }
 
 INLINE bool is_filler(const RecoveryJob* job, u32 position) {
   return position >= job->filler_start && position < job->filler_end;
 }
 
+INLINE u32 place_of(const RecoveryJob* job, u32 position) {
+  return position < job->filler_start ? position : position - (job->filler_end - job->filler_start);
+}
+
+// The first of the selected bits that lies at a place of the circle.
+INLINE u32 selected_at(const RecoveryJob* job, u32 place) {
+  return place - job->first_place + (place < job->first_place ? job->circle : 0);
+}
+
+INLINE float earlier_at(const RecoveryJob* job, const Transmission* from, u32 position) {
+  return position < job->earlier_reach ? sum_value(from->earlier[position]) : 0;
+}
+
 // Each position gathers its own LLRs, in the order in which they were selected: so the sums need no
 // atomics, and round as the host's do.
-INLINE float sum_at(const RecoveryJob* job, Transmission* from, GLOBAL const float* earlier,
-                    u32 position) {
+INLINE float sum_at(const RecoveryJob* job, Transmission* from, u32 position) {
   if (is_filler(job, position)) return 0;
-  float sum = position < job->earlier_reach ? earlier[job->earlier + position] : 0;
-  const u32 place =
-      position < job->filler_start ? position : position - (job->filler_end - job->filler_start);
+  float sum = earlier_at(job, from, position);
+  const u32 place = place_of(job, position);
   if (place >= job->circle) return sum;
-
-  const u32 symbols = job->coded_bits / job->qm;
-  u32 selected = place - job->first_place + (place < job->first_place ? job->circle : 0);
-  NO_UNROLL for (; selected < job->coded_bits; selected += job->circle) {
-    sum += addend_at(from, job->input + selected % symbols * job->qm + selected / symbols);
+  NO_UNROLL for (u32 selected = selected_at(job, place); selected < job->coded_bits;
+                 selected += job->circle) {
+    sum += addend_at(job, from, from->format,
+                     selected % from->symbols * job->qm + selected / from->symbols);
   }
   return sum;
 }
@@ -47,43 +63,105 @@ INLINE float with_filler(const RecoveryJob* job, u32 position, float sum) {
   return is_filler(job, position) ? bits_float(INFINITY_BITS) : sum;
 }
 
+// The usual quad has one LLR a position, from four symbols in a row. Returns false for any other.
+INLINE bool sum_plain_quad(const RecoveryJob* job, Transmission* from, u32 format, u32 position,
+                           float* sums) {
+  const u32 place = place_of(job, position);
+  const u32 selected = selected_at(job, place);
+  const u32 bit = multiply_high(selected, from->per_symbol);
+  const u32 symbol = selected - bit * from->symbols;
+  if ((position + 3 >= job->filler_start && position < job->filler_end) ||
+      place + 3 >= job->circle || selected + 3 >= job->circle ||
+      selected + job->circle < job->coded_bits || bit >= job->qm || symbol + 3 >= from->symbols ||
+      from->per_symbol == 0) {
+    return false;
+  }
+  UNROLL for (u32 i = 0; i < 4; ++i) sums[i] =
+      addend_at(job, from, format, (symbol + i) * job->qm + bit);
+  if (position < job->earlier_reach) {
+    UNROLL for (u32 i = 0; i < 4; ++i) sums[i] += earlier_at(job, from, position + i);
+  }
+  return true;
+}
+
+// `kept` is null unless the sums are wanted.
+INLINE void recover_quads(const RecoveryJob* job, Transmission* from, u32 format, float gain,
+                          bool keeps_floats, GLOBAL u16* kept, GLOBAL u8* staged) {
+  NO_UNROLL for (u32 position = 4 * THREAD_INDEX; position < job->positions;
+                 position += 4 * THREAD_COUNT) {
+    float sums[4];
+    if (keeps_floats || !sum_plain_quad(job, from, format, position, sums)) {
+      NO_UNROLL for (u32 at = position; at < position + 4; ++at) {
+        const float sum = sum_at(job, from, at);
+        if (kept && position < job->kept_reach) kept[at] = (u16)kept_sum(sum);
+        store_scaled(with_filler(job, at, sum), gain, keeps_floats, staged, at);
+      }
+      continue;
+    }
+    u32 steps = 0;
+    UNROLL for (u32 i = 0; i < 4; ++i) steps |= (u32)(u8)quantise(sums[i], gain) << 8 * i;
+    *(GLOBAL u32*)(staged + position) = steps;
+    if (kept && position < job->kept_reach) {
+      UNROLL for (u32 i = 0; i < 4; i += 2) {
+        *(GLOBAL u32*)(kept + position + i) =
+            kept_sum(sums[i] + 0.0f) | kept_sum(sums[i + 1] + 0.0f) << 16;
+      }
+    }
+  }
+}
+
 // The earlier sums stay as they are, so each attempt adds the same again, and only the first keeps
 // the result.
 KERNEL recover(RecoveryLaunch launch, GLOBAL const RecoveryJob* jobs, GLOBAL const u8* llrs,
-               GLOBAL const float* earlier, GLOBAL float* kept, GLOBAL const RetryList* listed,
+               GLOBAL const u16* earlier, GLOBAL u16* kept, GLOBAL const RetryList* listed,
                GLOBAL u8* staged, GLOBAL FrameDescriptor* descriptors,
                GLOBAL RetryList* next_list) {
   SHARED_ARRAY(Histogram, histogram, 1);
   SHARED_ARRAY(u32, had_nan, 1);
-  await_turn();
   const u32 slot = BLOCK_INDEX;
-  if (next_list && slot == 0 && THREAD_INDEX == 0) next_list->count = 0;
-  if (listed && slot >= listed->count) return;
-  const u32 index = listed ? LISTED_FRAMES(listed)[slot].index : slot;
+  const u32 index = frame_of_block(launch.first_job, listed, next_list);
+  if (index == NO_FRAME) return;
   const RecoveryJob job = jobs[index];
   if (job.launch != launch.number) return;
   const CodeInAttempt code = jobs[index].code[launch.attempt];
-  Transmission from = {llrs, launch.format, launch.factor, false};
+  const u32 symbols = job.coded_bits / job.qm;
+  // The quotient is exact for the places of any circle.
+  const u32 per_symbol = symbols < 4 || symbols > job.circle ? 0 : 0xffffffffu / symbols + 1;
+  Transmission from = {llrs + ((u64)job.input_high << 32 | job.input_low),
+                       (GLOBAL const u32*)jobs,
+                       earlier + job.earlier,
+                       launch.format,
+                       launch.factor,
+                       symbols,
+                       per_symbol,
+                       false};
+#if HAS_PTX
+  const u32 cache_line = 128;
+  FOR_EACH_SHARED(line, job.coded_bits * llr_bytes(launch.format) / cache_line) {
+    prefetch_to_l2(from.llrs + line * cache_line);
+  }
+#endif
 
   if (THREAD_INDEX == 0) had_nan[0] = 0;
   FrameGain found;
   FIND_GAIN(found, histogram, code.rule, job.positions, at,
-            with_filler(&job, at, sum_at(&job, &from, earlier, at)))
+            with_filler(&job, at, sum_at(&job, &from, at)))
 
   staged += (u64)slot * launch.stride * (launch.keeps_floats ? 4 : 1);
-  for (u32 position = THREAD_INDEX; position < job.positions; position += THREAD_COUNT) {
-    const float sum = sum_at(&job, &from, earlier, position);
-    if (!listed && position < job.kept_reach) kept[job.kept + position] = sum;
-    store_scaled(with_filler(&job, position, sum), found.gain, launch.keeps_floats, staged,
-                 position);
+  kept = listed || job.kept_reach == 0 ? 0 : kept + job.kept;
+  // A constant format leaves the loop with no choices.
+  if (HAS_PTX && !launch.keeps_floats && launch.format == FORMAT_I8) {
+    recover_quads(&job, &from, FORMAT_I8, found.gain, false, kept, staged);
+  } else {
+    recover_quads(&job, &from, launch.format, found.gain, launch.keeps_floats, kept, staged);
   }
   if (from.had_nan) ATOMIC_OR(had_nan, FRAME_HAD_NAN);
   BARRIER();
 
   descriptors += listed ? slot * launch.group_size : job.first_descriptor;
   FOR_EACH_SHARED(copy, listed ? launch.group_size : job.descriptors) {
-    FrameDescriptor descriptor =
-        descriptor_for(slot, index, found, 1, had_nan[0] | (copy > 0 ? FRAME_STANDS_IN : 0));
+    FrameDescriptor descriptor = descriptor_for(
+        slot, index, found, 1, job.stop | had_nan[0] | (copy > 0 ? FRAME_STANDS_IN : 0));
     descriptor.table = code.table;
     descriptors[copy] = descriptor;
   }

@@ -10,10 +10,15 @@ typedef struct {
   GainRule rule;
 } CodeInAttempt;
 
+#define NOT_SCRAMBLED 0xffffffffu
+
 // One code block. Positions count in the encoder's output d.
 typedef struct {
-  // The transmission: `coded_bits` LLRs from `input`, in `qm` interleaved runs.
-  u32 input;
+  // The transmission: `coded_bits` LLRs, in `qm` interleaved runs. They start at this signed byte
+  // of the LLRs' memory, and their scrambling at this bit of the slot's description.
+  u32 input_low;
+  u32 input_high;
+  u32 scrambling;
   u32 coded_bits;
   u32 qm;
   // The circular buffer holds `circle` positions besides the fillers.
@@ -22,22 +27,27 @@ typedef struct {
   u32 filler_start;
   u32 filler_end;
   // The launch that serves this job. HARQ has `earlier_reach` sums from `earlier` in that launch's
-  // first page, and gets `kept_reach` from `kept` in its second.
+  // first page, and gets `kept_reach` from `kept` in its second. Both are whole quads.
   u32 launch;
   u32 earlier;
   u32 earlier_reach;
   u32 kept;
   u32 kept_reach;
-  // The length of the decoder's frame, and its descriptors in the first attempt.
+  // The length of the decoder's frame, its descriptors in the first attempt, and its FRAME_STOP.
   u32 positions;
   u32 first_descriptor;
   u32 descriptors;
+  u32 stop;
+  // K', and the bytes among them that a transport block's CRC24A covers.
+  u32 block_bits;
+  u32 outer_bytes;
   CodeInAttempt code[MOST_ATTEMPTS];
 } RecoveryJob;
 
 typedef struct {
   u32 number;
   u32 attempt;
+  u32 first_job;
   // Of the caller's LLRs, and what takes them to those that are positive for a 0.
   u32 format;
   float factor;
@@ -47,9 +57,33 @@ typedef struct {
   u32 group_size;
 } RecoveryLaunch;
 
+// The number of CRC24A in a FRAME_STOP.
+#define OUTER_CRC 2
+#define VERDICT_OK 0x80000000u
+
+typedef struct {
+  u32 bits[264];
+  u32 status;
+  // Below VERDICT_OK, the remainder of the `outer_bytes`.
+  u32 verdict;
+} BlockOutput;
+
+// Silence decodes to zeros, and those pass every CRC.
+INLINE bool is_block_ok(bool has_crc, bool crc_holds, bool converged, bool is_all_zero) {
+  return has_crc ? crc_holds && (converged || !is_all_zero) : converged;
+}
+
 #define INFINITY_BITS 0x7f800000u
 
 INLINE bool is_nan_bits(u32 bits) { return (bits & 0x7fffffffu) > INFINITY_BITS; }
+
+// HARQ keeps a sum as a bfloat16, which suits any scale, and is exact for whole numbers up to 256.
+INLINE u32 kept_sum(float sum) {
+  const u32 bits = float_bits(sum);
+  return (bits + 0x7fffu + (bits >> 16 & 1)) >> 16;
+}
+
+INLINE float sum_value(u32 kept) { return bits_float(kept << 16); }
 
 // The bits of what an LLR adds to a sum: nothing for NaN or below 2^-100, and at most 2^120. So no
 // sum is NaN or subnormal, and every device adds alike.

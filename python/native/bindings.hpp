@@ -44,7 +44,8 @@ LlrSpan llrs_of(const nb::ndarray<Traits...>& array) {
   if (array.dtype() == nb::dtype<float>()) return with(LlrFormat::f32);
   if (array.dtype() == half) return with(LlrFormat::f16);
   if (array.dtype() == nb::dtype<std::int8_t>()) return with(LlrFormat::i8);
-  throw nb::type_error("LLRs must be float32, float16 or int8");
+  if (array.dtype() == nb::dtype<std::int16_t>()) return with(LlrFormat::i16);
+  throw nb::type_error("LLRs must be float32, float16, int8 or int16");
 }
 
 template <typename Settings>

@@ -132,6 +132,12 @@ std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution
   return by_call_size(plan, execution, make_host_engine(plan, execution), std::move(on_device));
 }
 
+std::unique_ptr<NrEngine> make_nr_engine(const NrFamily& family, const Execution& execution) {
+  const BackendName name = parse_backend(execution);
+  return name.family == "reference" ? reference::make_nr_engine(family)
+                                    : cpu::make_nr_engine(family, execution, name.member);
+}
+
 std::vector<DeviceInfo> devices() {
   std::vector<DeviceInfo> all;
   for (const Runtime& runtime : runtimes) {

@@ -24,6 +24,9 @@ Execution on_host(Execution execution);
 std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution,
                                     const gpu::Choices& choices = {});
 
+/// For the host. The family must outlive it.
+std::unique_ptr<NrEngine> make_nr_engine(const NrFamily& family, const Execution& execution);
+
 /// The inside of a Decoder, for the project's own programs.
 struct DecoderAccess {
   static Decoder make(const Plan& plan, const Execution& execution, const gpu::Choices& choices);

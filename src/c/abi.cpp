@@ -23,6 +23,8 @@ ldpc_result record_exception() noexcept {
     return fail(LDPC_ERROR_INPUT, error.what());
   } catch (const BackendError& error) {
     return fail(LDPC_ERROR_BACKEND, error.what());
+  } catch (const QueueFull& error) {
+    return fail(LDPC_ERROR_QUEUE_FULL, error.what());
   } catch (const std::bad_alloc&) {
     return fail(LDPC_ERROR_MEMORY, "out of memory");
   } catch (const std::exception& error) {

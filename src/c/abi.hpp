@@ -53,6 +53,17 @@ std::span<Value> array_at(Value* data, std::size_t size, const char* name) {
   return {size == 0 ? data : non_null(data, name), size};
 }
 
+inline LlrFormat format_of(ldpc_llr_format format) {
+  if (format < LDPC_F32 || format > LDPC_I16) {
+    throw InputError("the format must be LDPC_F32, LDPC_F16, LDPC_I8 or LDPC_I16");
+  }
+  return static_cast<LlrFormat>(format);
+}
+
+inline LlrSpan llrs_at(const void* llrs, std::size_t count, LlrFormat format) {
+  return {count == 0 ? llrs : non_null(llrs, "llrs"), count, format};
+}
+
 /// Stores a new handle that holds what `make` returns.
 template <typename Handle, typename Make>
 ldpc_result create(Handle** handle, const Make& make) noexcept {

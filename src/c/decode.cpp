@@ -55,17 +55,6 @@ struct ldpc_stream {
 namespace ldpc::c {
 namespace {
 
-LlrFormat format_of(ldpc_llr_format format) {
-  if (format == LDPC_F32) return LlrFormat::f32;
-  if (format == LDPC_F16) return LlrFormat::f16;
-  if (format == LDPC_I8) return LlrFormat::i8;
-  throw InputError("the format must be LDPC_F32, LDPC_F16 or LDPC_I8");
-}
-
-LlrSpan llrs_at(const void* llrs, std::size_t count, LlrFormat format) {
-  return {count == 0 ? llrs : non_null(llrs, "llrs"), count, format};
-}
-
 /// The frames of a call. Decoder itself refuses a partial one.
 std::size_t count_frames(const ldpc_decoder* handle, std::size_t llrs, std::size_t output_bytes) {
   const std::size_t sent = non_null(handle, "decoder")->decoder.code().sent();

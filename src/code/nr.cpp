@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "code/code_data.hpp"
@@ -13,12 +14,26 @@
 namespace ldpc {
 namespace {
 
+using Lines = std::vector<std::vector<std::uint32_t>>;
+
+const Lines& nr_lifting_sets() {
+  static const Lines sets = table_in("nr", "lifting").lines();
+  return sets;
+}
+
 std::size_t nr_lifting_set(std::uint32_t z) {
-  const auto sets = table_in("nr", "lifting").lines();
+  const Lines& sets = nr_lifting_sets();
   for (std::size_t set = 0; set < sets.size(); ++set) {
     if (std::find(sets[set].begin(), sets[set].end(), z) != sets[set].end()) return set;
   }
   throw InputError(fmt::format("{} is not a 5G lifting size", z));
+}
+
+/// Each has a row, a column and a shift for each lifting set. They ascend by row, then by column.
+const Lines& nr_entries(const NrBaseGraph& graph) {
+  static const std::array<Lines, 2> entries = {table_in("nr", "bg1").lines(),
+                                               table_in("nr", "bg2").lines()};
+  return entries.at(graph.number - 1);
 }
 
 }  // namespace
@@ -39,21 +54,31 @@ std::uint32_t nr_lifting_size_for(const NrBaseGraph& graph, std::size_t total_bi
     if (total_bits <= 560) columns = 8;
     if (total_bits <= 192) columns = 6;
   }
-  static const std::vector<std::uint32_t> sizes = nr_lifting_sizes();
-  for (const std::uint32_t z : sizes) {
+  for (const std::uint32_t z : nr_lifting_sizes()) {
     if (columns * z >= block_bits) return z;
   }
   throw InputError(fmt::format("a 5G code block holds at most {} bits, not {}",
                                graph.max_block_bits(), block_bits));
 }
 
-std::vector<std::uint32_t> nr_lifting_sizes() {
-  std::vector<std::uint32_t> sizes;
-  for (const auto& set : table_in("nr", "lifting").lines()) {
-    sizes.insert(sizes.end(), set.begin(), set.end());
-  }
-  std::sort(sizes.begin(), sizes.end());
-  return sizes;
+const std::vector<std::uint32_t>& nr_lifting_sizes() {
+  static const std::vector<std::uint32_t> all = [] {
+    std::vector<std::uint32_t> sizes;
+    for (const auto& set : nr_lifting_sets()) sizes.insert(sizes.end(), set.begin(), set.end());
+    std::ranges::sort(sizes);
+    return sizes;
+  }();
+  return all;
+}
+
+Layer nr_layer(const NrBaseGraph& graph, std::uint32_t z, std::uint32_t row) {
+  const std::size_t set = nr_lifting_set(z);
+  const auto entries = std::ranges::equal_range(nr_entries(graph), row, {},
+                                                [](const auto& line) { return line[0]; });
+  Layer layer;
+  layer.circulants.reserve(entries.size());
+  for (const auto& line : entries) layer.circulants.push_back({line[1], line[2 + set] % z});
+  return layer;
 }
 
 Code nr_code(const NrBaseGraph& graph, std::uint32_t z, std::uint32_t rows) {
@@ -61,10 +86,11 @@ Code nr_code(const NrBaseGraph& graph, std::uint32_t z, std::uint32_t rows) {
     throw InputError(fmt::format("5G base graph {} takes {} to {} block rows, not {}", graph.number,
                                  nr_core_rows, graph.rows, rows));
   }
-  const std::size_t set = nr_lifting_set(z);
   std::vector<Block> blocks;
-  for (const auto& line : table_in("nr", fmt::format("bg{}", graph.number)).lines()) {
-    if (line[0] < rows) blocks.push_back({line[0], line[1], line[2 + set] % z});
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    for (const auto [column, shift] : nr_layer(graph, z, row).circulants) {
+      blocks.push_back({row, column, shift});
+    }
   }
   CodeDefinition definition{
       fmt::format("nr:bg{}:z{}", graph.number, z),

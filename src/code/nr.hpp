@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "ldpc/code.hpp"
+#include "code/graph.hpp"
 
 namespace ldpc {
 
@@ -36,7 +36,10 @@ std::uint32_t nr_lifting_size_for(const NrBaseGraph& graph, std::size_t total_bi
                                   std::size_t block_bits);
 
 /// All 51, ascending.
-std::vector<std::uint32_t> nr_lifting_sizes();
+const std::vector<std::uint32_t>& nr_lifting_sizes();
+
+/// One block row of a lifted base graph.
+Layer nr_layer(const NrBaseGraph& graph, std::uint32_t z, std::uint32_t row);
 
 /// The first `rows` block rows of a lifted base graph: "nr:bg1:z384:r5".
 Code nr_code(const NrBaseGraph& graph, std::uint32_t z, std::uint32_t rows);

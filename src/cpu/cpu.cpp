@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cpu/engine.hpp"
+#include "cpu/nr_engine.hpp"
 #include "ldpc/error.hpp"
 // After the choice of targets.
 #include <hwy/targets.h>
@@ -37,6 +38,18 @@ constexpr std::array<InstructionSet, 5> instruction_sets = {{
     {Isa::portable, HWY_EMU128, "portable", "portable C++"},
 }};
 
+const InstructionSet& instruction_set(std::string_view name) {
+  std::string known;
+  for (const InstructionSet& set : instruction_sets) {
+    if (set.name == name && !set.is_available()) {
+      throw BackendError(fmt::format("{}: {}", set.backend(), set.why_unavailable()));
+    }
+    if (set.name == name || (name.empty() && set.is_available())) return set;
+    known += fmt::format("{}{}", known.empty() ? "" : ", ", set.name);
+  }
+  throw InputError(fmt::format("unknown instruction set '{}'; choose from {}", name, known));
+}
+
 }  // namespace
 
 std::vector<DeviceInfo> devices() {
@@ -52,17 +65,14 @@ std::vector<DeviceInfo> devices() {
 
 std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution,
                                     std::string_view isa) {
-  std::string known;
-  for (const InstructionSet& set : instruction_sets) {
-    if (set.name == isa && !set.is_available()) {
-      throw BackendError(fmt::format("{}: {}", set.backend(), set.why_unavailable()));
-    }
-    if (set.name == isa || (isa.empty() && set.is_available())) {
-      return make_simd_engine(plan, execution, set.isa, set.backend());
-    }
-    known += fmt::format("{}{}", known.empty() ? "" : ", ", set.name);
-  }
-  throw InputError(fmt::format("unknown instruction set '{}'; choose from {}", isa, known));
+  const InstructionSet& set = instruction_set(isa);
+  return make_simd_engine(plan, execution, set.isa, set.backend());
+}
+
+std::unique_ptr<NrEngine> make_nr_engine(const NrFamily& family, const Execution& execution,
+                                         std::string_view isa) {
+  const InstructionSet& set = instruction_set(isa);
+  return make_simd_nr_engine(family, execution, set.isa, set.backend());
 }
 
 }  // namespace ldpc::cpu

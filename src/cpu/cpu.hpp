@@ -16,5 +16,7 @@ std::vector<DeviceInfo> devices();
 /// one that this processor lacks.
 std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution,
                                     std::string_view isa);
+std::unique_ptr<NrEngine> make_nr_engine(const NrFamily& family, const Execution& execution,
+                                         std::string_view isa);
 
 }  // namespace ldpc::cpu

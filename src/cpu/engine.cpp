@@ -50,7 +50,7 @@ std::size_t worker_count(const Execution& execution) {
 struct Team {
   Team(const Plan& plan, Isa isa, Variant variant, std::uint32_t frames, const FrameIo& io,
        std::size_t threads)
-      : design(plan, isa, variant, frames) {
+      : design(plan, plan.outputs, isa, variant, frames) {
     while (workers.size() < threads) workers.emplace_back(plan, design, io);
   }
 

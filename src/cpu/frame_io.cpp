@@ -53,6 +53,7 @@ FrameFacts FrameIo::quantise(LlrFormat format, const std::byte* llrs, GainSearch
   }
 
   if (format == LlrFormat::i8) kernels_.widen_bytes(llrs, folded_ + repeats_, 1, floats);
+  if (format == LlrFormat::i16) kernels_.widen_shorts(llrs, folded_ + repeats_, 1, floats);
   if (format == LlrFormat::f16) kernels_.widen_halves(llrs, folded_ + repeats_, floats);
   const float* frame = format == LlrFormat::f32 ? reinterpret_cast<const float*>(llrs) : floats;
   bool folded_nan = false;

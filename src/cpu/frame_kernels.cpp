@@ -249,6 +249,7 @@ FrameKernels frame_kernels_for(Arithmetic arithmetic) {
   return for_arithmetic(arithmetic, []<typename T>(T /*any*/) {
     return FrameKernels{.widen_halves = widen_halves,
                         .widen_bytes = to_llrs<std::int8_t>,
+                        .widen_shorts = to_llrs<std::int16_t>,
                         .fold = fold,
                         .float_keys = sample_keys<float>,
                         .byte_keys = sample_keys<std::int8_t>,

@@ -15,6 +15,8 @@ class GainSearch {
   /// `length` is that of a folded frame.
   GainSearch(const FrameKernels& kernels, std::size_t length);
 
+  void set_length(std::size_t length);
+
   gain::FrameGain find(const gain::GainRule& rule, const float* frame);
   gain::FrameGain find(const gain::GainRule& rule, const std::int8_t* frame);
 
@@ -23,7 +25,7 @@ class GainSearch {
   [[nodiscard]] std::uint32_t sum_above(int floor_key, const KeyWeights& weights) const;
 
   const FrameKernels& kernels_;
-  std::size_t samples_;
+  std::size_t samples_ = 0;
   std::array<std::uint32_t, SAMPLE_RUNS> run_starts_ = {};
   int floor_ = UNIT_FLOOR;
   alignas(max_vector_bytes) std::array<Key, MOST_SAMPLES> keys_ = {};

@@ -5,35 +5,36 @@
 
 namespace ldpc::cpu {
 
-Group::Group(const Plan& plan, const GroupDesign& design)
-    : plan_(plan),
-      design_(design),
-      layout_(design.layout),
-      columns_(layout_.column_bytes),
-      messages_(layout_.message_bytes),
-      zeros_(layout_.largest_degree * layout_.geometry.vector_bytes),
-      scratch_(layout_.largest_degree * layout_.geometry.vector_bytes * scratch_vectors) {}
+GroupMemory::GroupMemory(std::size_t column_bytes, std::size_t message_bytes,
+                         std::size_t largest_degree)
+    : columns(column_bytes),
+      messages(message_bytes),
+      zeros(largest_degree * max_vector_bytes),
+      scratch(largest_degree * max_vector_bytes * scratch_vectors) {}
+
+Group::Group(const IterationPlan& plan, const GroupDesign& design, GroupMemory& memory)
+    : plan_(plan), design_(design), layout_(design.layout), memory_(memory) {}
 
 void Group::start(const std::byte* natural, FrameMask fresh, FrameMask running) {
   stale_ |= fresh;
   all_stale_ = (running & ~stale_) == 0;
   design_.columns.place(layout_.geometry, layout_.inputs, natural,
-                        running == 0 ? ~FrameMask{0} : fresh, columns_.data());
+                        running == 0 ? ~FrameMask{0} : fresh, memory_.columns.data());
 }
 
 void Group::iterate(bool complete) {
   const Geometry& geometry = layout_.geometry;
   Sweep sweep{.geometry = geometry,
               .constants = design_.constants.data(),
-              .columns = columns_.data(),
-              .zeros = all_stale_ ? zeros_.data() : nullptr,
-              .scratch = scratch_.data(),
+              .columns = memory_.columns.data(),
+              .zeros = all_stale_ ? memory_.zeros.data() : nullptr,
+              .scratch = memory_.scratch.data(),
               .store_leaves = complete && plan_.numbers.margin == 0};
   const bool clear = stale_ != 0 && !all_stale_;
   const LayerKernel* kernel = design_.kernels.data();
   for (const LayerCall& call : layout_.calls) {
     sweep.offsets = &layout_.offsets[call.first_offset];
-    sweep.messages = messages_.data() + call.first_message;
+    sweep.messages = memory_.messages.data() + call.first_message;
     if (clear) {
       design_.columns.clear_messages(geometry, stale_, {sweep.messages, call.message_bytes});
     }
@@ -45,10 +46,11 @@ void Group::iterate(bool complete) {
     ++kernel;
     ++sweep.constants;
     for (const LayerMerge& merge : call.merges) {
-      design_.columns.merge(geometry, merge.merge, columns_.data());
+      design_.columns.merge(geometry, merge.merge, memory_.columns.data());
     }
   }
-  design_.columns.add_messages(geometry, layout_.additions, messages_.data(), columns_.data());
+  design_.columns.add_messages(geometry, layout_.additions, memory_.messages.data(),
+                               memory_.columns.data());
   stale_ = 0;
   all_stale_ = false;
 }
@@ -59,17 +61,17 @@ void Group::update_around_gap(const Sweep& sweep, const LayerRun& run, const Gap
   const std::size_t bytes = layout_.geometry.position_bytes();
   std::array<std::byte, max_vector_bytes> posteriors = {};
   std::array<std::byte, max_vector_bytes> caps = {};
-  std::memcpy(posteriors.data(), columns_.data() + gap.load.buffer + gap.load.turn, bytes);
+  std::memcpy(posteriors.data(), memory_.columns.data() + gap.load.buffer + gap.load.turn, bytes);
   fill_values(plan_.arithmetic, plan_.numbers.cap, layout_.geometry.frames, caps.data());
   write_position(gap.load, caps.data());
   kernel(sweep, run);
   write_position(gap.store, posteriors.data());
-  std::memset(messages_.data() + gap.message, 0, bytes);
+  std::memset(memory_.messages.data() + gap.message, 0, bytes);
 }
 
 void Group::write_position(Turned place, const std::byte* values) {
   const Geometry& geometry = layout_.geometry;
-  std::byte* const to = columns_.data() + place.buffer + place.turn;
+  std::byte* const to = memory_.columns.data() + place.buffer + place.turn;
   std::memcpy(to, values, geometry.position_bytes());
   if (geometry.has_margin && place.turn < geometry.vector_bytes) {
     std::memcpy(to + geometry.column_bytes, values, geometry.position_bytes());
@@ -77,11 +79,12 @@ void Group::write_position(Turned place, const std::byte* values) {
 }
 
 FrameMask Group::converged(FrameMask candidates) {
-  return design_.columns.converged(layout_.geometry, design_.syndrome, columns_.data(), candidates);
+  return design_.columns.converged(layout_.geometry, design_.syndrome, memory_.columns.data(),
+                                   candidates);
 }
 
 void Group::collect(std::byte* natural) {
-  design_.columns.collect(layout_.geometry, design_.outputs, columns_.data(), natural);
+  design_.columns.collect(layout_.geometry, design_.outputs, memory_.columns.data(), natural);
 }
 
 }  // namespace ldpc::cpu

@@ -7,11 +7,20 @@
 
 namespace ldpc::cpu {
 
+/// Room for the groups of any layout that is no larger than this one.
+struct GroupMemory {
+  GroupMemory(std::size_t column_bytes, std::size_t message_bytes, std::size_t largest_degree);
+  explicit GroupMemory(const Layout& layout)
+      : GroupMemory(layout.column_bytes, layout.message_bytes, layout.largest_degree) {}
+
+  VectorBuffer columns, messages, zeros, scratch;
+};
+
 /// The posteriors and messages of the frames that share one thread's vectors.
 class Group {
  public:
-  /// Both must outlive it.
-  Group(const Plan& plan, const GroupDesign& design);
+  /// All three must outlive it.
+  Group(const IterationPlan& plan, const GroupDesign& design, GroupMemory& memory);
 
   /// Starts the `fresh` frames from their interleaved input. Only the `running` ones are kept.
   void start(const std::byte* natural, FrameMask fresh, FrameMask running);
@@ -27,13 +36,10 @@ class Group {
                          LayerKernel kernel);
   void write_position(Turned place, const std::byte* values);
 
-  const Plan& plan_;
+  const IterationPlan& plan_;
   const GroupDesign& design_;
   const Layout& layout_;
-  VectorBuffer columns_;
-  VectorBuffer messages_;
-  VectorBuffer zeros_;
-  VectorBuffer scratch_;
+  GroupMemory& memory_;
   /// The frames whose old messages are another frame's, and whether no frame has any of its own.
   FrameMask stale_ = 0;
   bool all_stale_ = true;

@@ -8,7 +8,7 @@
 namespace ldpc::cpu {
 namespace {
 
-CheckConstants make_constants(const Plan& plan, const Weight& weight) {
+CheckConstants make_constants(const IterationPlan& plan, const Weight& weight) {
   const Numbers& numbers = plan.numbers;
   CheckConstants constants{.scale = weight.scale,
                            // Any larger offset does the same, and might not fit in a lane.
@@ -16,6 +16,7 @@ CheckConstants make_constants(const Plan& plan, const Weight& weight) {
                            .cap = numbers.cap,
                            .correction = numbers.correction,
                            .best = static_cast<std::size_t>(plan.best)};
+  if (plan.arithmetic != Arithmetic::i8) return constants;
   float magnitude = 0;
   for (std::uint8_t& shaped : constants.shaped) {
     shaped = std::lrint(std::max(magnitude++ - weight.offset, 0.0F) * weight.scale);
@@ -23,7 +24,7 @@ CheckConstants make_constants(const Plan& plan, const Weight& weight) {
   return constants;
 }
 
-LayerKernel layer_kernel(const Plan& plan, Isa isa, Variant variant, std::size_t degree) {
+LayerKernel layer_kernel(const IterationPlan& plan, Isa isa, Variant variant, std::size_t degree) {
   if (plan.rule == Rule::sum_product) return sum_product_kernel(isa);
   if (plan.rule == Rule::n_best) {
     return n_best_kernel(isa, plan.arithmetic, variant, std::min<std::size_t>(plan.best, degree));
@@ -33,7 +34,8 @@ LayerKernel layer_kernel(const Plan& plan, Isa isa, Variant variant, std::size_t
 
 }  // namespace
 
-GroupDesign::GroupDesign(const Plan& plan, Isa isa, Variant wanted, std::uint32_t frames)
+GroupDesign::GroupDesign(const IterationPlan& plan, std::span<const std::uint32_t> output_positions,
+                         Isa isa, Variant wanted, std::uint32_t frames)
     : columns(column_kernels(isa, plan.arithmetic)),
       layout(make_layout(plan, make_geometry(plan, columns.vector_bytes, frames))),
       syndrome{layout.syndrome_layers, layout.syndrome_offsets.data(), layout.tested,
@@ -50,8 +52,8 @@ GroupDesign::GroupDesign(const Plan& plan, Isa isa, Variant wanted, std::uint32_
   if (!kernels.empty()) {
     variant = static_cast<Variant>(std::ranges::max_element(edges) - edges.begin());
   }
-  if (plan.outputs.empty()) return;
-  const auto [lowest, highest] = std::ranges::minmax(plan.outputs);
+  if (output_positions.empty()) return;
+  const auto [lowest, highest] = std::ranges::minmax(output_positions);
   const std::size_t z = plan.graph().z;
   outputs = std::span(layout.homes).first(highest / z + 1).subspan(lowest / z);
 }

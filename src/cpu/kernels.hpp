@@ -184,6 +184,8 @@ struct FrameKernels {
   void (*widen_halves)(const void* halves, std::size_t count, float* floats) = nullptr;
   void (*widen_bytes)(const std::byte* bytes, std::size_t count, float step,
                       float* floats) = nullptr;
+  void (*widen_shorts)(const std::byte* shorts, std::size_t count, float step,
+                       float* floats) = nullptr;
   /// Adds a frame's repeats to its first `count` values. Returns whether there was a NaN.
   bool (*fold)(const float* frame, std::size_t count, std::size_t repeats, float* folded) = nullptr;
   /// Both write the keys of the first `count` values of the sample's runs.

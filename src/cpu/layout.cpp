@@ -64,7 +64,7 @@ class BufferPool {
 
 class LayoutBuilder {
  public:
-  LayoutBuilder(const Plan& plan, const Geometry& geometry)
+  LayoutBuilder(const IterationPlan& plan, const Geometry& geometry)
       : plan_(plan),
         graph_(plan.graph()),
         flooding_(plan.schedule == Schedule::flooding),
@@ -170,15 +170,20 @@ class LayoutBuilder {
 
   void add_loads(std::span<const Turned> sources, std::vector<std::uint32_t>& offsets) const {
     const Geometry& geometry = layout_.geometry;
-    for (std::uint32_t at = 0; at < geometry.column_bytes; at += geometry.vector_bytes) {
+    const std::uint32_t bytes = geometry.column_bytes;
+    const std::size_t start = offsets.size();
+    offsets.resize(start + sources.size() * geometry.vectors);
+    std::uint32_t* next = &offsets[start];
+    for (std::uint32_t at = 0; at < bytes; at += geometry.vector_bytes) {
       for (const Turned source : sources) {
-        offsets.push_back(source.buffer + (source.turn + at) % geometry.column_bytes);
+        *next++ = source.buffer + std::min(source.turn + at, source.turn + at - bytes);
       }
     }
   }
 
   [[nodiscard]] std::vector<Turned> posteriors_of(const Layer& layer) const {
     std::vector<Turned> sources;
+    sources.reserve(layer.circulants.size());
     for (const Circulant& circulant : layer.circulants) {
       const Column& column = columns_[circulant.column];
       sources.push_back(turned(column.buffer.offset, column.rotation, circulant.shift));
@@ -212,6 +217,7 @@ class LayoutBuilder {
       return buffer.offset;
     };
     std::vector<std::uint32_t> stores;
+    stores.reserve(sources.size());
     for (std::size_t edge = 0; edge < sources.size(); ++edge) {
       const Circulant circulant = layer.circulants[edge];
       Column& column = columns_[circulant.column];
@@ -300,7 +306,7 @@ class LayoutBuilder {
     }
   }
 
-  const Plan& plan_;
+  const IterationPlan& plan_;
   const Graph& graph_;
   bool flooding_;
   Layout layout_;
@@ -311,7 +317,8 @@ class LayoutBuilder {
 
 }  // namespace
 
-Geometry make_geometry(const Plan& plan, std::uint32_t vector_bytes, std::uint32_t frames) {
+Geometry make_geometry(const IterationPlan& plan, std::uint32_t vector_bytes,
+                       std::uint32_t frames) {
   const std::uint32_t value_bytes = value_bytes_of(plan.arithmetic);
   const std::uint32_t column_bytes = plan.graph().z * frames * value_bytes;
   return {.frames = frames,
@@ -322,7 +329,7 @@ Geometry make_geometry(const Plan& plan, std::uint32_t vector_bytes, std::uint32
           .has_margin = plan.graph().z > 1};
 }
 
-Layout make_layout(const Plan& plan, const Geometry& geometry) {
+Layout make_layout(const IterationPlan& plan, const Geometry& geometry) {
   return LayoutBuilder(plan, geometry).build();
 }
 

@@ -10,7 +10,7 @@
 
 namespace ldpc::cpu {
 
-Geometry make_geometry(const Plan& plan, std::uint32_t vector_bytes, std::uint32_t frames);
+Geometry make_geometry(const IterationPlan& plan, std::uint32_t vector_bytes, std::uint32_t frames);
 
 /// The edge that check 0 of a layer lacks: where it would load, store and keep its message.
 struct Gap {
@@ -62,6 +62,6 @@ struct Layout {
 };
 
 /// Throws InputError if the columns outgrow 32-bit offsets.
-Layout make_layout(const Plan& plan, const Geometry& geometry);
+Layout make_layout(const IterationPlan& plan, const Geometry& geometry);
 
 }  // namespace ldpc::cpu

@@ -19,7 +19,8 @@ Worker::Worker(const Plan& plan, const GroupDesign& design, const FrameIo& io)
     : plan_(plan),
       design_(design),
       io_(io),
-      group_(plan, design),
+      memory_(design.layout),
+      group_(plan, design, memory_),
       slots_(design.layout.geometry.frames),
       row_length_(round_up(plan.sources.size(), max_vector_bytes)),
       // An odd number of cache lines, so that the rows fall into different cache sets.

@@ -42,6 +42,7 @@ class Worker {
   const Plan& plan_;
   const GroupDesign& design_;
   const FrameIo& io_;
+  GroupMemory memory_;
   Group group_;
   std::vector<Slot> slots_;
   FrameMask running_ = 0;

@@ -27,6 +27,17 @@ const Plan& heaviest_of(std::span<const Plan> plans) {
 
 }  // namespace
 
+std::unique_ptr<OwnKernel> OwnKernel::make(Device& device, const Plan& plan,
+                                           const Execution& execution) {
+  const Design design =
+      choose_kernel(device, {device.limits(), plan, execution.variant}, execution.total_frames)
+          .design;
+  if (design.name != "unrolled") return nullptr;
+  auto own = std::make_unique<OwnKernel>(
+      OwnKernel{DecodeKernel(device, design, 0), constants_of(device.limits(), plan)});
+  return own->kernel.finish_compiling() ? std::move(own) : nullptr;
+}
+
 Attempt::Attempt(Device& device, std::size_t number, const Plan& plan, const Execution& execution,
                  const Choices& choices)
     : device_(device),
@@ -92,9 +103,11 @@ void Attempt::finish_compiling() {
   (works(*kernel_) ? retired_ : kernel_) = std::move(stand_in_);
 }
 
-u32 Attempt::add_code(const Plan& plan) {
-  return kernel_->add_table(
-      table_for(device_.limits(), plan, phases_of(plan), shape_of_mix_.value()));
+u32 Attempt::add_code(const NrFamily& family, const NrShape& shape) {
+  const Limits& limits = device_.limits();
+  const IterationPlan plan = family.lifted(shape, number_);
+  return kernel_->add_table(table_for(limits, plan, CodeTable(limits, plan, shape), phases_of(plan),
+                                      shape_of_mix_.value()));
 }
 
 void Attempt::enqueue(Queue& queue, const Slice& slice, const DecoderInput& input,
@@ -105,21 +118,32 @@ void Attempt::enqueue(Queue& queue, const Slice& slice, const DecoderInput& inpu
   job.first_frame = static_cast<u32>(input.first);
   job.scales_bytes = input.needs_gain ? 1 : 0;
   job.input_stride = static_cast<u32>(input.stride);
+  if (destination.stride != 0) job.output_stride = static_cast<u32>(destination.stride);
+  if (input.own_kernel != nullptr) {
+    job.constants = input.own_kernel->constants;
+    job.iterations = ITERATIONS_OF(input.stop);
+    job.crc = CRC_OF(input.stop);
+  }
   const bool needs_status =
       destination.status.handle != nullptr || slice.next_list.handle != nullptr;
-  if (stand_in_ && !kernel_->is_compiling() &&
-      !(kernel_without_status_ && kernel_without_status_->is_compiling())) {
-    finish_compiling();
-  }
-  DecodeKernel& own = *(needs_status || !kernel_without_status_ ? kernel_ : kernel_without_status_);
-  (stand_in_ ? *stand_in_ : own)
+  (input.own_kernel != nullptr ? input.own_kernel->kernel : fastest_ready(needs_status))
       .launch(queue, job,
               {.llrs = input.frames,
                .descriptors = input.descriptors,
                .listed = slice.listed,
                .output = destination.output,
                .status = destination.status,
-               .next_list = slice.next_list});
+               .next_list = slice.next_list,
+               .crcs = input.crcs});
+}
+
+DecodeKernel& Attempt::fastest_ready(bool needs_status) {
+  if (stand_in_ && !kernel_->is_compiling() &&
+      !(kernel_without_status_ && kernel_without_status_->is_compiling())) {
+    finish_compiling();
+  }
+  if (stand_in_) return *stand_in_;
+  return *(needs_status || !kernel_without_status_ ? kernel_ : kernel_without_status_);
 }
 
 }  // namespace ldpc::gpu

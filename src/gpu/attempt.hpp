@@ -11,6 +11,16 @@
 
 namespace ldpc::gpu {
 
+/// The unrolled kernel of one code of a mix.
+struct OwnKernel {
+  /// Compiles it, and waits. Null if the device has none, or if `total_frames` cannot repay it.
+  static std::unique_ptr<OwnKernel> make(Device& device, const Plan& plan,
+                                         const Execution& execution);
+
+  DecodeKernel kernel;
+  Constants constants;
+};
+
 /// One try at some frames. Its kernel decodes them, checks the syndromes, delivers the results and
 /// lists the failures. Attempt 0 follows a plan, attempt 1 that plan's retry, and so on.
 class Attempt {
@@ -37,14 +47,17 @@ class Attempt {
   /// Waits for the faster one.
   void finish_compiling();
 
-  /// Adds a code to the mix, with no compile. Returns its FrameDescriptor::table.
-  u32 add_code(const Plan& plan);
+  /// Adds a code to the mix, with no compile. Returns its FrameDescriptor::table, which serves
+  /// after the upload.
+  u32 add_code(const NrFamily& family, const NrShape& shape);
+  void upload_codes() { kernel_->upload_tables(); }
 
   void enqueue(Queue& queue, const Slice& slice, const DecoderInput& input,
                const Destination& destination);
 
  private:
   [[nodiscard]] std::unique_ptr<DecodeKernel> table_kernel() const;
+  DecodeKernel& fastest_ready(bool needs_status);
 
   Device& device_;
   std::size_t number_;

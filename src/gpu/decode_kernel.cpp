@@ -1,6 +1,7 @@
 #include "gpu/decode_kernel.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "gpu/runtime/compiling.hpp"
 #include "gpu/runtime/upload.hpp"
@@ -9,8 +10,8 @@
 namespace ldpc::gpu {
 namespace {
 
-/// Room for a table of every 5G code: some 4,200 choices of graph, size and rows.
-constexpr std::size_t mixed_table_words = 8 << 20;
+/// Room for a table of every NrShape.
+constexpr std::size_t mixed_table_words = 10 << 20;
 
 }  // namespace
 
@@ -39,7 +40,8 @@ DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t bat
   }
   counter_ = uploaded(device, *uploads_, std::vector<u32>{0});
   tables_ = device.allocate(table_words_ * sizeof(u32));
-  if (!design.table.empty()) add_table(design.table);
+  add_table(design.table);
+  upload_tables();
   compiling_ = begin_compile(device, design.source, "decode");
 }
 
@@ -58,22 +60,29 @@ bool DecodeKernel::finish_compiling() {
 }
 
 u32 DecodeKernel::add_table(const std::vector<u32>& table) {
-  const std::size_t start = used_table_words_;
+  const std::size_t start = uploaded_words_ + waiting_words_.size();
   if (start + table.size() > table_words_) throw BackendError("too many codes for one decoder");
-  run_and_wait(*uploads_, [&] {
-    uploads_->upload(tables_, table.data(), table.size() * sizeof(u32), start * sizeof(u32));
-  });
-  used_table_words_ += table.size();
+  waiting_words_.insert(waiting_words_.end(), table.begin(), table.end());
   return static_cast<u32>(start);
+}
+
+void DecodeKernel::upload_tables() {
+  if (waiting_words_.empty()) return;
+  run_and_wait(*uploads_, [&] {
+    uploads_->upload(tables_, waiting_words_.data(), waiting_words_.size() * sizeof(u32),
+                     uploaded_words_ * sizeof(u32));
+  });
+  uploaded_words_ += std::exchange(waiting_words_, {}).size();
 }
 
 void DecodeKernel::launch(Queue& queue, Job job, const DecodeArguments& arguments) {
   job.scratch_words = static_cast<u32>(scratch_words_);
   Grid grid = grid_;
   grid.blocks = std::min(grid.blocks, divide_up(job.frames, frames_per_block_));
-  queue.launch(*kernel_, grid,
-               {job, tables_, arguments.llrs, arguments.descriptors, arguments.listed,
-                arguments.output, arguments.status, arguments.next_list, counter_, scratch_});
+  queue.launch(
+      *kernel_, grid,
+      {job, tables_, arguments.llrs, arguments.descriptors, arguments.listed, arguments.output,
+       arguments.status, arguments.next_list, arguments.crcs, counter_, scratch_});
 }
 
 }  // namespace ldpc::gpu

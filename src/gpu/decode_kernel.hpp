@@ -16,6 +16,7 @@ struct DecodeArguments {
   Pointer output = {};
   Pointer status = {};
   Pointer next_list = {};
+  Pointer crcs = {};
 };
 
 /// A Design on a device, with its tables and scratch memory. Its launches must not overlap.
@@ -34,8 +35,9 @@ class DecodeKernel {
   [[nodiscard]] std::size_t wave() const { return grid_.blocks * frames_per_block_; }
   [[nodiscard]] std::size_t frames_per_block() const { return frames_per_block_; }
 
-  /// For a design that mixes codes: uploads one's table, and returns its first word.
+  /// For a design that mixes codes: returns the table's first word, which serves after the upload.
   u32 add_table(const std::vector<u32>& table);
+  void upload_tables();
   void launch(Queue& queue, Job job, const DecodeArguments& arguments);
 
  private:
@@ -47,7 +49,8 @@ class DecodeKernel {
   std::unique_ptr<Queue> uploads_;
   Buffer tables_, counter_, scratch_;
   std::size_t table_words_;
-  std::size_t used_table_words_ = 0;
+  std::size_t uploaded_words_ = 0;
+  std::vector<u32> waiting_words_;
   std::future<std::unique_ptr<Kernel>> compiling_;
   std::unique_ptr<Kernel> kernel_;
 };

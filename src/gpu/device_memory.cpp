@@ -30,6 +30,8 @@ DeviceMemory::DeviceMemory(std::shared_ptr<const Impl> impl) : impl_(std::move(i
 
 std::size_t DeviceMemory::size() const { return impl_->size; }
 
+void* DeviceMemory::address() const { return impl_->buffer.owner.get(); }
+
 void DeviceMemory::write(std::span<const std::byte> from, std::size_t offset) {
   impl_->require_room(from.size(), offset);
   gpu::Queue& queue = *impl_->queue;

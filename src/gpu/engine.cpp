@@ -56,10 +56,13 @@ class GpuEngine final : public Engine {
   void decode_device(const Batch& batch, void* stream) override {
     if (batch.frames == 0) return;
     if (has_enqueued_) wait();
-    device_->on_stream(stream, {batch.llrs, batch.output, batch.status}, [&](Queue& queue) {
-      pipeline_.enqueue(queue, front_end_.reading({const_cast<void*>(batch.llrs)}, batch.format),
-                        batch.frames, {{batch.output}, {batch.status}});
-    });
+    device_->on_stream(stream, std::array<const void*, 3>{batch.llrs, batch.output, batch.status},
+                       [&](Queue& queue) {
+                         pipeline_.enqueue(
+                             queue,
+                             front_end_.reading({const_cast<void*>(batch.llrs)}, batch.format),
+                             batch.frames, {{batch.output}, {batch.status}});
+                       });
   }
 
   void enqueue(const DeviceBatch& batch) override {
@@ -117,9 +120,10 @@ class GpuEngine final : public Engine {
     lane.queue->upload(lane.llrs,
                        static_cast<const std::byte*>(batch.llrs) + chunk * chunk_ * frame_bytes,
                        frames * frame_bytes);
-    if (chunk > 0) lane.queue->follow(*lanes_[(chunk - 1) % 2].queue);
+    if (chunk > 0) lane.queue->follow(*decoded_);
     pipeline_.enqueue(*lane.queue, front_end_.reading(lane.llrs, batch.format), frames,
                       {lane.output, batch.status != nullptr ? lane.status : Pointer{}});
+    if ((chunk + 1) * chunk_ < batch.frames) lane.queue->mark(*decoded_);
   }
 
   void download(const Batch& batch, std::size_t chunk) {
@@ -144,6 +148,7 @@ class GpuEngine final : public Engine {
   std::size_t output_bytes_;
   std::size_t chunk_;
   std::array<Lane, 2> lanes_;
+  std::unique_ptr<Marker> decoded_ = device_->make_marker();
   bool has_enqueued_ = false;
 };
 

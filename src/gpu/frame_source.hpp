@@ -8,6 +8,7 @@
 namespace ldpc::gpu {
 
 class Attempt;
+struct OwnKernel;
 
 /// The frames of a batch that go through the pipeline together.
 struct Slice {
@@ -33,6 +34,11 @@ struct DecoderInput {
   /// How the frames are stored, if they are still the caller's.
   FrameFormat format = {};
   bool needs_gain = false;
+  /// The CrcWeights that the frames' stops name.
+  Pointer crcs = {};
+  /// For frames of a mix that are all alike: their code's kernel, and their FRAME_STOP.
+  OwnKernel* own_kernel = nullptr;
+  u32 stop = 0;
 };
 
 /// The pipeline's first two stages, load and scale, which are one kernel.
@@ -50,6 +56,8 @@ class FrameSource {
 struct Destination {
   Pointer output = {};
   Pointer status = {};
+  /// From one frame's output to the next, or 0 if they lie back to back.
+  std::size_t stride = 0;
 };
 
 }  // namespace ldpc::gpu

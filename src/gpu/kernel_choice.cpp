@@ -45,7 +45,7 @@ KernelChoice choose_kernel(const Device& device, const Request& request, std::si
   if (is_slow && is_too_short_to_compile(plan, total_frames))
     return {design_table_decoder(request)};
   // A kernel that never tests a syndrome has more registers for the rest, and skips the leaves.
-  const bool needs_status = plan.early_stop || plan.retry;
+  const bool needs_status = plan.early_stop || plan.retry || plan.stops_by_frame;
   return {std::move(design), needs_status ? std::nullopt : design_unrolled_decoder(request, false),
           is_slow && circulant_count(plan) > quickly_unrolled &&
               request.limits.profile().compiles_in_parallel};

@@ -21,7 +21,9 @@ void Engine::decode_device(const Batch& /*batch*/, void* /*stream*/) {
 void Engine::enqueue(const DeviceBatch& /*batch*/) { refuse_device_memory(info()); }
 DeviceMemory Engine::allocate_device(std::size_t /*bytes*/) { refuse_device_memory(info()); }
 
-std::shared_ptr<void> Engine::allocate_host(std::size_t bytes) {
+std::shared_ptr<void> Engine::allocate_host(std::size_t bytes) { return allocate_aligned(bytes); }
+
+std::shared_ptr<void> allocate_aligned(std::size_t bytes) {
   constexpr std::align_val_t cache_line{64};
   return {::operator new(bytes, cache_line),
           [](void* memory) { ::operator delete(memory, cache_line); }};

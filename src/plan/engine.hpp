@@ -2,10 +2,12 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 
 #include "ldpc/decoder.hpp"
+#include "plan/nr_family.hpp"
 #include "plan/plan.hpp"
 
 namespace ldpc {
@@ -16,6 +18,13 @@ struct FailedFrames {
   std::atomic<std::size_t> count = 0;
 
   void add(std::size_t frame) { frames[count.fetch_add(1, std::memory_order_relaxed)] = frame; }
+};
+
+/// When a frame of a plan that `stops_by_frame` ends.
+struct FrameStop {
+  int iterations = 0;
+  /// Unless this is empty, a frame has converged only if it holds for the packed output.
+  std::function<bool(const std::uint8_t* bits)> accepts = nullptr;
 };
 
 /// Frames back to back, their sizes already checked. No pointer need be aligned beyond its type.
@@ -64,6 +73,20 @@ class Engine {
   virtual void finish_compiling() {}
   /// Host memory that the engine copies fastest. By default, ordinary memory.
   virtual std::shared_ptr<void> allocate_host(std::size_t bytes);
+};
+
+/// Ordinary memory that starts a cache line.
+std::shared_ptr<void> allocate_aligned(std::size_t bytes);
+
+/// A host's decoder for single frames of any code of an NrFamily, with all their attempts.
+class NrEngine {
+ public:
+  virtual ~NrEngine() = default;
+
+  [[nodiscard]] virtual std::string backend() const = 0;
+  /// Threads with different numbers may call at once.
+  virtual FrameStatus decode(std::size_t thread, const NrShape& shape, const float* frame,
+                             const FrameStop& stop, std::uint8_t* bits) = 0;
 };
 
 }  // namespace ldpc

@@ -16,7 +16,8 @@ void reorder(const Tuning& tuning, Plan& plan) {
   const Graph& own = graph_of(plan.code);
   Graph graph{own.z, own.columns, {}, own.bit_at_position};
   for (const std::uint32_t layer : tuning.order) graph.layers.push_back(own.layers[layer]);
-  plan.reordered = std::make_shared<const Graph>(std::move(graph));
+  plan.ordered_graph = std::make_shared<const Graph>(std::move(graph));
+  plan.order = tuning.order;
 }
 
 void weigh(const DecoderOptions& options, const Tuning& tuning, Plan& plan) {

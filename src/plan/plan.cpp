@@ -99,16 +99,18 @@ Plan second_try_of(const Plan& first, const Tuning& tuning) {
 
 Plan make_plan(const Code& code, const DecoderOptions& options, const Tuning& tuning) {
   const DecoderOptions valid = checked(options);
-  Plan plan{
-      .code = code,
-      .rule = valid.rule,
-      .best = valid.best,
-      .schedule = valid.schedule,
-      .arithmetic = valid.arithmetic,
-      .iterations = valid.iterations == automatic_iterations ? tuning.iterations : valid.iterations,
-      .early_stop = valid.early_stop,
-      .positive_is_one = valid.positive_is_one,
-      .output = valid.output};
+  const int iterations =
+      valid.iterations == automatic_iterations ? tuning.iterations : valid.iterations;
+  Plan plan{{.rule = valid.rule,
+             .best = valid.best,
+             .schedule = valid.schedule,
+             .arithmetic = valid.arithmetic,
+             .iterations = iterations,
+             .early_stop = valid.early_stop,
+             .ordered_graph = {std::make_shared<Code>(code), &graph_of(code)}},
+            code,
+            valid.positive_is_one,
+            valid.output};
   describe_columns(plan);
   plan.numbers = resolve_numbers(valid, tuning, std::ranges::max(plan.column_degrees));
   map_positions(plan);

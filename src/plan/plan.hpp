@@ -41,40 +41,30 @@ struct Weight {
 inline constexpr std::int32_t source_punctured = -1;
 inline constexpr std::int32_t source_shortened = -2;
 
-/// A decoding job with every option checked and resolved: all that decides the output bits.
-struct Plan {
-  Code code;
+/// What decides the iterations and the status. It knows the graph, and nothing of frames.
+struct IterationPlan {
   Rule rule = Rule::min_sum;
   int best = 0;
   Schedule schedule = Schedule::layered;
   Arithmetic arithmetic = Arithmetic::i16;
   int iterations = 0;
   bool early_stop = true;
-  bool positive_is_one = false;
-  Output output = Output::info;
   Numbers numbers = {};
-  /// Message bits for each value of a folded frame, in 65536ths, where the front end needs them.
-  std::uint32_t rate = 0;
   /// Takes only the doubtful among the frames that failed, and leaves those that fail again alone.
   bool is_second_try = false;
+  /// Frames come already scaled, each with its own limit of iterations and perhaps a CRC.
+  bool stops_by_frame = false;
 
-  /// The code's graph with its layers in the order of decoding, or null if that is the code's own.
-  std::shared_ptr<const Graph> reordered = nullptr;
+  /// With its layers in the order of decoding.
+  std::shared_ptr<const Graph> ordered_graph = nullptr;
   /// For each layer in that order, or empty if all have those of `numbers`.
   std::vector<Weight> weights = {};
-
-  /// For each graph position, its LLR's index in the frame, or one of the `source_` constants.
-  std::vector<std::int32_t> sources = {};
-  /// For each bit or posterior of the output, its graph position.
-  std::vector<std::uint32_t> outputs = {};
   /// For each block column, the circulants on it.
   std::vector<std::uint32_t> column_degrees = {};
   /// For each block column, whether it holds a bit of degree 1.
   std::vector<bool> is_leaf = {};
-  /// The plan for the frames that fail, or null. A host engine only lists them: see api/retry.hpp.
-  std::shared_ptr<const Plan> retry = nullptr;
 
-  [[nodiscard]] const Graph& graph() const { return reordered ? *reordered : graph_of(code); }
+  [[nodiscard]] const Graph& graph() const { return *ordered_graph; }
   [[nodiscard]] Weight weight_of(std::size_t layer) const {
     return weights.empty() ? Weight{numbers.scale, numbers.offset} : weights[layer];
   }
@@ -86,6 +76,24 @@ struct Plan {
     return tests_column(layer.circulants.back().column);
   }
   [[nodiscard]] bool has_offset() const { return numbers.offset > 0 || !weights.empty(); }
+};
+
+/// A decoding job with every option checked and resolved: all that decides the output bits.
+struct Plan : IterationPlan {
+  Code code;
+  bool positive_is_one = false;
+  Output output = Output::info;
+  /// Message bits for each value of a folded frame, in 65536ths, where the front end needs them.
+  std::uint32_t rate = 0;
+  /// The code's layers in the order of decoding, or empty if that is their own.
+  std::vector<std::uint32_t> order = {};
+  /// For each graph position, its LLR's index in the frame, or one of the `source_` constants.
+  std::vector<std::int32_t> sources = {};
+  /// For each bit or posterior of the output, its graph position.
+  std::vector<std::uint32_t> outputs = {};
+  /// The plan for the frames that fail, or null. A host engine only lists them: see api/retry.hpp.
+  std::shared_ptr<const Plan> retry = nullptr;
+
   [[nodiscard]] const FrameLayout& frame() const { return frame_layout_of(code); }
   [[nodiscard]] bool has_second_try() const { return retry && retry->is_second_try; }
   /// This plan and its retries.

@@ -21,6 +21,7 @@ float from_half(Half half) {
 float value_at(LlrFormat format, const void* frame, std::size_t index) {
   if (format == LlrFormat::f32) return static_cast<const float*>(frame)[index];
   if (format == LlrFormat::f16) return from_half(static_cast<const Half*>(frame)[index]);
+  if (format == LlrFormat::i16) return static_cast<const std::int16_t*>(frame)[index];
   return static_cast<const std::int8_t*>(frame)[index];
 }
 

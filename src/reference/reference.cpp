@@ -16,7 +16,8 @@ constexpr std::uint32_t gap = UINT32_MAX;
 
 class ReferenceEngine final : public Engine {
  public:
-  explicit ReferenceEngine(const Plan& plan) : plan_(plan), z_(plan.graph().z) {
+  ReferenceEngine(const Plan& plan, FrameStop stop)
+      : plan_(plan), stop_(std::move(stop)), z_(plan.graph().z) {
     for (const Layer& layer : plan.graph().layers) {
       LayerState state{layer.circulants, plan.weight_of(layers_.size()), plan.tests(layer)};
       for (std::uint32_t check = 0; check < z_; ++check) {
@@ -67,7 +68,7 @@ class ReferenceEngine final : public Engine {
     posteriors_ = input.values;
     for (LayerState& layer : layers_) layer.messages.assign(layer.positions.size(), 0);
     std::uint16_t iterations = 0;
-    for (; iterations < plan_.iterations && !(plan_.early_stop && converged()); ++iterations) {
+    for (; iterations < stop_.iterations && !(plan_.early_stop && converged()); ++iterations) {
       for (LayerState& layer : layers_) {
         update_messages(layer);
         if (plan_.schedule == Schedule::layered) store_results(layer);
@@ -138,7 +139,10 @@ class ReferenceEngine final : public Engine {
       const bool is_sure = magnitude != 0 && magnitude >= plan_.numbers.margin;
       if (plan_.tests_column(position / z_) && !is_sure) return false;
     }
-    return true;
+    if (!stop_.accepts) return true;
+    std::vector<std::uint8_t> bits(plan_.output_bytes());
+    write(1, bits.data());
+    return stop_.accepts(bits.data());
   }
 
   void write(float step, std::uint8_t* output) const {
@@ -155,6 +159,7 @@ class ReferenceEngine final : public Engine {
   }
 
   Plan plan_;
+  FrameStop stop_;
   std::uint32_t z_;
   std::vector<LayerState> layers_;
   std::vector<float> posteriors_;
@@ -163,10 +168,40 @@ class ReferenceEngine final : public Engine {
   std::vector<float> values_;
 };
 
+/// Makes each frame's whole plan, so it shares no short cut with the others.
+class ReferenceNrEngine final : public NrEngine {
+ public:
+  explicit ReferenceNrEngine(const NrFamily& family) : family_(family) {}
+
+  [[nodiscard]] std::string backend() const override { return "reference"; }
+
+  FrameStatus decode(std::size_t /*thread*/, const NrShape& shape, const float* frame,
+                     const FrameStop& stop, std::uint8_t* bits) override {
+    const Plan first = family_.whole(shape);
+    FrameStatus status;
+    for (const Plan* plan = &first; plan != nullptr;) {
+      std::size_t index = 0;
+      FailedFrames failed{&index};
+      ReferenceEngine(*plan, stop)
+          .decode(
+              {.llrs = frame, .frames = 1, .output = bits, .status = &status, .failed = &failed});
+      plan = failed.count > 0 ? plan->retry.get() : nullptr;
+    }
+    return status;
+  }
+
+ private:
+  const NrFamily& family_;
+};
+
 }  // namespace
 
 std::unique_ptr<Engine> make_engine(const Plan& plan) {
-  return std::make_unique<ReferenceEngine>(plan);
+  return std::make_unique<ReferenceEngine>(plan, FrameStop{plan.iterations});
+}
+
+std::unique_ptr<NrEngine> make_nr_engine(const NrFamily& family) {
+  return std::make_unique<ReferenceNrEngine>(family);
 }
 
 }  // namespace ldpc::reference

@@ -9,5 +9,7 @@
 namespace ldpc::reference {
 
 std::unique_ptr<Engine> make_engine(const Plan& plan);
+/// The family must outlive it.
+std::unique_ptr<NrEngine> make_nr_engine(const NrFamily& family);
 
 }  // namespace ldpc::reference

@@ -57,7 +57,7 @@ void check_link(const LinkSettings& link) {
   if (link.fading_blocks != 0 && link.channel != Channel::rayleigh) {
     throw InputError("fading blocks need the channel rayleigh");
   }
-  if (link.llr_format == LlrFormat::f16) throw InputError("a simulation's LLRs are f32 or i8");
+  if (bytes_per_llr(link.llr_format) == 2) throw InputError("a simulation's LLRs are f32 or i8");
   if (!(link.llr_scale >= 1e-20F && link.llr_scale <= 1e20F)) {
     throw InputError(
         fmt::format("the LLR scale must be from 1e-20 to 1e20, not {}", link.llr_scale));

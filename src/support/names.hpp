@@ -22,8 +22,8 @@ constexpr std::array<std::string_view, 3> names_of(Arithmetic /*any*/) {
 constexpr std::array<std::string_view, 3> names_of(Output /*any*/) {
   return {"info", "codeword", "llr"};
 }
-constexpr std::array<std::string_view, 3> names_of(LlrFormat /*any*/) {
-  return {"f32", "f16", "i8"};
+constexpr std::array<std::string_view, 4> names_of(LlrFormat /*any*/) {
+  return {"f32", "f16", "i8", "i16"};
 }
 constexpr std::array<std::string_view, 6> names_of(Variant /*any*/) {
   return {"auto", "conditional", "ternary", "bit-twiddle", "min-max", "tree"};

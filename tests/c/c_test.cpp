@@ -96,7 +96,7 @@ TEST_F(Calls, BadBuffersAreRefused) {
   EXPECT_TRUE(refused(ldpc_decode(decoder, LDPC_F32, llrs, sent + 1, out, 1, status), "649 LLRs"));
   EXPECT_TRUE(refused(ldpc_decode(decoder, LDPC_F32, llrs, sent, out, 40, status), "need 41"));
   EXPECT_TRUE(
-      refused(ldpc_decode(decoder, ldpc_llr_format(3), llrs, sent, out, bytes, status), "format"));
+      refused(ldpc_decode(decoder, ldpc_llr_format(4), llrs, sent, out, bytes, status), "format"));
   EXPECT_EQ(ldpc_decode(decoder, LDPC_F32, nullptr, 0, nullptr, 0, nullptr), LDPC_OK);
   EXPECT_NE(ldpc_decode_device(decoder, LDPC_F32, llrs, sent, out, bytes, status, nullptr),
             LDPC_OK);

@@ -198,5 +198,5 @@ int cuStreamWaitEvent(void* /*stream*/, void* /*event*/, unsigned /*flags*/) { r
 int cuEventCreate(std::string** event, unsigned /*flags*/) { return create_object(event); }
 int cuEventDestroy_v2(std::string* event) { return destroy_object(event); }
 int cuEventRecord(void* /*event*/, void* /*stream*/) { return 0; }
-int cuEventSynchronize(void* /*event*/) { return faults() ? launch_failed : 0; }
+int cuEventSynchronize(void* event) { return cuStreamSynchronize(event); }
 }

@@ -13,6 +13,7 @@ extern unsigned* emulated_shared_memory;
 void emulated_barrier();
 
 // As in kernels/ptx.h.
+unsigned warp_xor(unsigned bits);
 unsigned warp_or(unsigned bits);
 unsigned half2_fma(unsigned a, unsigned b, unsigned c);
 unsigned half2_min(unsigned a, unsigned b);

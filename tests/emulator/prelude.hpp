@@ -29,6 +29,7 @@
 #define __uint_as_float(bits) __builtin_bit_cast(float, bits)
 #define atomicAdd(at, value) __atomic_fetch_add(at, value, __ATOMIC_RELAXED)
 #define atomicOr(at, value) __atomic_fetch_or(at, value, __ATOMIC_RELAXED)
+#define atomicXor(at, value) __atomic_fetch_xor(at, value, __ATOMIC_RELAXED)
 inline unsigned atomicInc(unsigned* at, unsigned last) {
   const unsigned old = *at;
   *at = old >= last ? 0 : old + 1;

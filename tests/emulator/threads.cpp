@@ -25,6 +25,7 @@ struct Fiber {
   std::unique_ptr<char[]> stack = std::make_unique_for_overwrite<char[]>(stack_bytes);
   Stop stop = Stop::done;
   unsigned bits = 0;
+  unsigned parity = 0;
 };
 
 struct Launch {
@@ -45,14 +46,17 @@ void pause_at(Stop stop) {
 bool run_warp(unsigned first, unsigned end, bool backwards) {
   for (;;) {
     unsigned bits = 0;
+    unsigned parity = 0;
     for (unsigned turn = first; turn < end; ++turn) {
       threadIdx.x = backwards ? first + end - 1 - turn : turn;
       swapcontext(&launch.scheduler, &launch.fibers[threadIdx.x]->context);
       bits |= launch.fibers[threadIdx.x]->bits;
+      parity ^= launch.fibers[threadIdx.x]->bits;
     }
     for (unsigned thread = first; thread < end; ++thread) {
       if (launch.fibers[thread]->stop != launch.fibers[first]->stop) return false;
       launch.fibers[thread]->bits = bits;
+      launch.fibers[thread]->parity = parity;
     }
     if (launch.fibers[first]->stop != Stop::in_warp) return true;
   }
@@ -115,4 +119,9 @@ unsigned warp_or(unsigned bits) {
   emulator::launch.fibers[threadIdx.x]->bits = bits;
   emulator::pause_at(emulator::Stop::in_warp);
   return emulator::launch.fibers[threadIdx.x]->bits;
+}
+
+unsigned warp_xor(unsigned bits) {
+  warp_or(bits);
+  return emulator::launch.fibers[threadIdx.x]->parity;
 }

@@ -42,7 +42,8 @@ class WatchedDevice final : public gpu::Device {
     return real_->is_cached(program);
   }
   std::unique_ptr<gpu::Queue> make_queue() override { return real_->make_queue(); }
-  void on_stream(void* stream, std::initializer_list<const void*> pointers,
+  std::unique_ptr<gpu::Marker> make_marker() override { return real_->make_marker(); }
+  void on_stream(void* stream, std::span<const void* const> pointers,
                  const std::function<void(gpu::Queue&)>& enqueue) override {
     real_->on_stream(stream, pointers, enqueue);
   }
@@ -82,6 +83,7 @@ class NrOnDevice : public testing::TestWithParam<TestBackend> {
       for (const float llr : llrs) {
         if (format == LlrFormat::f32) append(llr);
         if (format == LlrFormat::f16) append(small_half(llr));
+        if (format == LlrFormat::i16) append(static_cast<std::int16_t>(700 * llr));
         if (format == LlrFormat::i8) append(clipped_byte(llr));
       }
     }
@@ -101,6 +103,7 @@ class NrOnDevice : public testing::TestWithParam<TestBackend> {
                       outcome.payloads.emplace_back(payloads[i].size()),
                       i == 0 ? nullptr : &harq[i],
                       outcome.code_blocks.emplace_back(nr::segmentation(blocks[i]).code_blocks)});
+      slot.back().iterations = static_cast<int>(i % 3 == 2 ? 3 : 0);
       next += blocks[i].coded_bits * bytes_per_llr(format);
     }
     outcome.status.resize(slot.size());
@@ -139,7 +142,8 @@ class NrOnDevice : public testing::TestWithParam<TestBackend> {
 };
 
 TEST_P(NrOnDevice, EveryFormatGivesTheReferencesBits) {
-  expect_as_reference({.iterations = 6}, std::array{LlrFormat::f32, LlrFormat::f16, LlrFormat::i8});
+  expect_as_reference({.iterations = 6},
+                      std::array{LlrFormat::f32, LlrFormat::f16, LlrFormat::i8, LlrFormat::i16});
 }
 
 /// Each of these compiles a kernel of its own.
@@ -172,46 +176,127 @@ TEST_P(NrOnDevice, SoftBitsFollowTheReceiverAndOutliveIt) {
 TEST_P(NrOnDevice, NoLiftingSizeCompilesAndSoftBitsMayLieInManyPages) {
   const auto device = std::make_shared<WatchedDevice>(
       first_device(make_plan(Code::named("nr:bg1:z384"), {}), {.backend = GetParam().name}));
-  const auto decoder = nr::make_device_slot_decoder(device, {.iterations = 6}, Variant::automatic);
+  device->limit_buffers(40 * nr::SoftPool::cell_sums * sizeof(std::uint16_t));
+  const NrFamily family({.iterations = 6});
+  const auto decoder = nr::make_device_slot_decoder(device, family, {});
   const int compiles = device->compiles;
-  device->limit_buffers(40 * nr::SoftPool::cell_floats * sizeof(float));
 
   // For each graph and lifting size that a block can have, one block with rows of its own.
-  std::vector<nr::SlotEntry> entries;
+  std::vector<nr::Reception> receptions;
   std::vector<std::vector<float>> llrs;
+  std::vector<Bytes> decoded;
   payloads.clear();
   for (const double rate_1024 : {200, 800}) {
-    for (std::size_t bits = 8; bits <= (rate_1024 == 200 ? 3824 : 8424); bits += 8) {
-      const nr::TransportBlock block = {bits, rate_1024, bits * (10 + entries.size() % 7) / 8 + 60,
-                                        1};
-      const nr::RateMatching matching(block);
-      if (!entries.empty() && entries.back().matching.z == matching.z) continue;
+    for (std::size_t bits = 8, z = 0; bits <= (rate_1024 == 200 ? 3824 : 8424); bits += 8) {
+      const nr::TransportBlock block = {bits, rate_1024, bits * (10 + llrs.size() % 7) / 8 + 60, 1};
+      if (std::exchange(z, nr::segmentation(block).lifting_size) ==
+          nr::segmentation(block).lifting_size)
+        continue;
       payloads.push_back(random_packed_bits(bits, random));
       llrs.push_back(received(encoded(block, payloads.back()), block.coded_bits, 7, random));
-      entries.push_back({.matching = matching,
-                         .llrs = llrs.back().data(),
-                         .reach = matching.reach(),
-                         .first_block = static_cast<std::uint32_t>(entries.size())});
+      receptions.push_back({block, llrs.back(), decoded.emplace_back(bits / 8)});
     }
   }
-  ASSERT_GT(entries.size(), 80);
-  std::vector<nr::SoftBits> soft(entries.size());
-  for (std::size_t i = 0; i < entries.size(); ++i) entries[i].soft = &soft[i];
-  decoder->decode({entries, entries.size()});
-
-  // A transmission of erasures leaves the sums to speak for themselves.
-  for (auto& entry : entries) {
-    entry.soft->accept(entry.reach);
-    entry.earlier_reach = entry.reach;
-  }
-  for (auto& one : llrs) std::ranges::fill(one, 0.0F);
-  const nr::DecodedBlocks decoded = decoder->decode({entries, entries.size()});
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    EXPECT_TRUE(
-        std::equal(payloads[i].begin(), payloads[i].end(), decoded.bits + i * nr::block_stride))
-        << entries[i].code().name();
+  ASSERT_GT(receptions.size(), 80);
+  Buffers harq(receptions.size());
+  for (std::size_t i = 0; i < harq.size(); ++i) receptions[i].harq = &harq[i];
+  std::vector<nr::Status> status(receptions.size());
+  // The second transmission is of erasures, and leaves the sums to speak for themselves.
+  for (int transmission = 0; transmission < 2; ++transmission) {
+    nr::Slot slot;
+    slot.describe<nr::Reception>({.iterations = 6, .pool = decoder->pool()}, receptions, status);
+    decoder->begin(0, slot);
+    decoder->finish(0, slot);
+    slot.conclude();
+    slot.release();
+    EXPECT_TRUE(decoded == payloads);
+    for (auto& one : llrs) std::ranges::fill(one, 0.0F);
+    for (auto& one : decoded) std::ranges::fill(one, 0);
   }
   EXPECT_EQ(device->compiles, compiles);
+}
+
+/// Code blocks of one small code, some of them without a CRC, in memory that the caller owns.
+class CodeBlockSlot {
+ public:
+  CodeBlockSlot(std::size_t count, std::size_t without_crc) : bits(7 * count), status(count) {
+    std::mt19937 random;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Bytes coded = encoded({40, 200, 90}, random_packed_bits(40, random));
+      for (const float llr : received(coded, 90, -1 + static_cast<double>(i % 4), random))
+        llrs.push_back(clipped_byte(llr));
+      blocks_.push_back(nr::code_blocks({40, 200, 90}).front());
+      if (i < without_crc) blocks_.back().crc = nr::Crc::none;
+    }
+  }
+
+  std::vector<nr::BlockReception> receptions(const void* at) {
+    const std::size_t words = nr::harq_words(blocks_.front());
+    memory_.resize(blocks_.size() * words);
+    std::vector<nr::BlockReception> all;
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+      all.push_back({blocks_[i],
+                     {static_cast<const std::int8_t*>(at) + 90 * i, 90},
+                     {&bits[7 * i], 7},
+                     nullptr,
+                     {&memory_[i * words], words}});
+    }
+    return all;
+  }
+
+  bool operator==(const CodeBlockSlot& other) const {
+    return bits == other.bits && status == other.status && memory_ == other.memory_;
+  }
+
+  std::vector<std::int8_t> llrs;
+  Bytes bits;
+  std::vector<nr::Status> status;
+
+ private:
+  std::vector<nr::CodeBlock> blocks_;
+  std::vector<std::uint16_t> memory_;
+};
+
+TEST_P(NrOnDevice, SlotsInFlightWithTheCallersMemoryGiveTheHostsBits) {
+  nr::Receiver host({.iterations = 6}, {.backend = "cpu"});
+  nr::Receiver device({.iterations = 6}, {.backend = GetParam().name});
+  std::vector<CodeBlockSlot> expected = {{45, 5}, {3, 1}, {1, 0}};
+  std::vector<CodeBlockSlot> got = expected;
+  std::optional<DeviceMemory> on_device;
+  if (GetParam().name.starts_with("cuda")) {
+    on_device = Decoder(Code::named("ft8"), {}, {.backend = GetParam().name})
+                    .allocate_device(got[0].llrs.size());
+    on_device->write(std::as_bytes(std::span(got[0].llrs)));
+  }
+  for (int transmission = 0; transmission < 2; ++transmission) {
+    std::vector<std::future<void>> futures;
+    for (CodeBlockSlot& slot : got) {
+      const bool is_there = on_device && futures.empty();
+      futures.push_back(device.submit_blocks(
+          slot.receptions(is_there ? on_device->address() : slot.llrs.data()), slot.status,
+          {is_there ? std::optional(nr::OnDevice{}) : std::nullopt}));
+    }
+    for (CodeBlockSlot& slot : expected)
+      host.decode_blocks(slot.receptions(slot.llrs.data()), slot.status);
+    for (auto& future : futures) future.get();
+    EXPECT_TRUE(got == expected) << "transmission " << transmission;
+    const auto passed = std::ranges::count(got[0].status, true, &nr::Status::ok);
+    EXPECT_TRUE(passed > 5 && passed < 45) << passed;
+  }
+}
+
+TEST_P(NrOptionsOnDevice, ACodesOwnKernelGivesTheSameBits) {
+  nr::Receiver host({.iterations = 4}, {.backend = "cpu"});
+  nr::Receiver device({.iterations = 4}, {.backend = GetParam().name});
+  // So many that the first slot earns the kernel, and that the second is given to it.
+  for (const std::size_t count : {1100, 301}) {
+    CodeBlockSlot expected(count, 1);
+    CodeBlockSlot got = expected;
+    host.decode_blocks(expected.receptions(expected.llrs.data()), expected.status);
+    device.decode_blocks(got.receptions(got.llrs.data()), got.status);
+    EXPECT_TRUE(got == expected);
+    device.finish_compiling();
+  }
 }
 
 std::string backend_label(const testing::TestParamInfo<TestBackend>& test) {

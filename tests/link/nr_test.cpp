@@ -63,41 +63,29 @@ Bytes naively_encoded(const nr::TransportBlock& block, const Bytes& payload) {
       output.push_back(selected[i % qm * rows + i / qm]);
     }
   }
+  if (block.scrambling) {
+    Bits first = {1};
+    Bits second;
+    first.resize(31);
+    for (int bit = 0; bit < 31; ++bit) second.push_back(*block.scrambling >> bit & 1);
+    for (std::size_t n = 0; n < 1600 + output.size(); ++n) {
+      first.push_back(first[n + 3] ^ first[n]);
+      second.push_back(second[n + 3] ^ second[n + 2] ^ second[n + 1] ^ second[n]);
+      if (n >= 1600) output[n - 1600] ^= first[n] ^ second[n];
+    }
+  }
   return packed_from(output);
 }
 
-struct Outcome {
-  Bytes payload;
-  nr::Status status;
-};
-
-Outcome receive(nr::Receiver& receiver, const nr::TransportBlock& block, LlrSpan llrs,
-                nr::HarqBuffer* harq = nullptr) {
-  Outcome outcome = {Bytes(packed_size(block.payload_bits), 0xff), {}};
-  outcome.status = receiver.decode({block, llrs, outcome.payload, harq});
-  return outcome;
-}
-
-class Nr : public testing::Test {
- protected:
-  std::vector<float> sent(const nr::TransportBlock& of, const Bytes& bits, double esn0_db) {
-    return received(encoded(of, bits), of.coded_bits, esn0_db, random);
-  }
-
-  std::mt19937 random;
-  nr::Receiver receiver = nr::Receiver({}, {.backend = "cpu"});
-  nr::TransportBlock block = varied_blocks().back();
-  Bytes payload = random_packed_bits(block.payload_bits, random);
-};
-
 TEST_F(Nr, CrcsGiveTheirCheckValues) {
-  const auto crc_of = [](const link::Crc& crc) {
+  const auto check_of = [](nr::Crc kind) {
+    const link::Crc& crc = nr::crc_of(kind);
     const Bytes digits = {'1', '2', '3', '4', '5', '6', '7', '8', '9'};
     return crc.divide(digits.data(), 72)[0] >> (32 - crc.bits());
   };
-  EXPECT_EQ(crc_of(nr::crcs().crc16), 0x31c3);
-  EXPECT_EQ(crc_of(nr::crcs().crc24a), 0xcde703);
-  EXPECT_EQ(crc_of(nr::crcs().crc24b), 0x23ef52);
+  EXPECT_EQ(check_of(nr::Crc::crc16), 0x31c3);
+  EXPECT_EQ(check_of(nr::Crc::crc24a), 0xcde703);
+  EXPECT_EQ(check_of(nr::Crc::crc24b), 0x23ef52);
 }
 
 TEST_F(Nr, KnownTransportBlocksAreReproducedAndDecoded) {
@@ -127,10 +115,10 @@ TEST_F(Nr, KnownTransportBlocksAreReproducedAndDecoded) {
       first.rv = 0;
       const std::size_t unit = static_cast<std::size_t>(block.qm) * block.layers;
       first.coded_bits = block.payload_bits / unit * unit;
-      const Outcome alone = receive(receiver, first, sent(first, payload, 6), &harq);
+      const Delivered alone = receive(receiver, first, sent(first, payload, 6), &harq);
       EXPECT_FALSE(alone.status.ok);
     }
-    const Outcome got =
+    const Delivered got =
         receive(receiver, block, received(output, block.coded_bits, 6, random), &harq);
     EXPECT_TRUE(got.status.ok);
     EXPECT_EQ(got.payload, payload);
@@ -145,6 +133,12 @@ TEST_F(Nr, EveryRedundancyVersionSelectsTheStandardsBits) {
           << one.payload_bits << " bits, rv " << one.rv;
     }
   }
+}
+
+TEST_F(Nr, ALongScramblingSequenceIsTheStandards) {
+  block = {.payload_bits = 24, .rate_1024 = 30, .coded_bits = 150000, .scrambling = 0x7fffabcd};
+  payload = random_packed_bits(24, random);
+  EXPECT_EQ(encoded(block, payload), naively_encoded(block, payload));
 }
 
 TEST_F(Nr, ASlotOnSeveralThreadsDecodesEveryBlock) {
@@ -174,7 +168,7 @@ TEST_F(Nr, CombiningRescuesABlockAcrossSaveAndLoad) {
   block.rv = 2;
   const auto second = sent(block, payload, -0.5);
   EXPECT_FALSE(receive(receiver, block, second).status.ok);
-  const Outcome both = receive(receiver, block, second, &harq);
+  const Delivered both = receive(receiver, block, second, &harq);
   EXPECT_TRUE(both.status.ok);
   EXPECT_EQ(both.payload, payload);
 
@@ -198,11 +192,14 @@ TEST_F(Nr, TheLlrsScaleSignAndFormatDoNotMatter) {
   }
   std::vector<std::int8_t> bytes;
   std::vector<Half> halves;
+  std::vector<std::int16_t> shorts;
   for (const float llr : llrs) {
     bytes.push_back(clipped_byte(llr));
     halves.push_back(small_half(llr));
+    shorts.push_back(static_cast<std::int16_t>(500 * llr));
   }
   EXPECT_EQ(receive(receiver, block, bytes).payload, payload);
+  EXPECT_EQ(receive(receiver, block, shorts).payload, payload);
   EXPECT_EQ(receive(receiver, block, halves).payload, payload);
 }
 
@@ -235,7 +232,7 @@ TEST_F(Nr, GoodCodeBlocksOfTwoPayloadsFailTheOuterCrc) {
   auto llrs = sent(block, payload, 5);
   flip(payload, 3);
   const auto other = sent(block, payload, 5);
-  std::copy_n(other.begin(), nr::RateMatching(block).coded_bits(0), llrs.begin());
+  std::copy_n(other.begin(), nr::code_blocks(block)[0].coded_bits, llrs.begin());
   std::array<nr::Status, 2> blocks;
   EXPECT_FALSE(receiver.decode({block, llrs, payload, nullptr, blocks}).ok);
   EXPECT_TRUE(blocks[0].ok && blocks[1].ok);

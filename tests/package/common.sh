@@ -22,7 +22,7 @@ need() { command -v "$1" >/dev/null || skip "no $1"; }
 use_library_in() {
   need pkg-config
   local library
-  library=$(find "$1" -name libldpc.so -printf %h)
+  library=$(find "$1" -name libldpc-minsum.so -printf %h)
   export PKG_CONFIG_PATH=$library/pkgconfig
   export LD_LIBRARY_PATH=$library${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }

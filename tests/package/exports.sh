@@ -1,7 +1,7 @@
 # The shared library exports every function of ldpc.h, and nothing that no public header names.
 source "$(dirname "$0")/common.sh"
 
-nm --dynamic --defined-only --demangle --just-symbols "$(find "$prefix" -name libldpc.so)" >symbols
+nm --dynamic --defined-only --demangle --just-symbols "$(find "$prefix" -name libldpc-minsum.so)" >symbols
 diff <(grep '^ldpc_' symbols | sort) \
   <(grep -oP '^LDPC_API .*?\Kldpc_\w+(?=\()' "$prefix/include/ldpc/ldpc.h" | sort)
 

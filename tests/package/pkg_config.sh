@@ -6,6 +6,6 @@ $CC -std=c99 -Wall -Wpedantic -Werror decode.c $(pkg-config --cflags --libs ldpc
 ./shared
 
 static_flags=$(pkg-config --cflags --libs --static ldpc)
-$CC decode.c ${static_flags/-lldpc/-l:libldpc.a} -o static
+$CC decode.c ${static_flags/-lldpc-minsum/-l:libldpc-minsum.a} -o static
 ./static
 ! readelf --dynamic static | grep libldpc || fail "the static program needs the shared library"

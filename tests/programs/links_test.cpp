@@ -54,7 +54,7 @@ TEST_F(LinkCommands, BlocksThatFailAloneCombineInAHarqFile) {
   output_of(nr_decode + " -i in --harq soft");
   EXPECT_TRUE(read("status").starts_with("frame\tconverged\titerations\tok\tcode_blocks\n"));
   EXPECT_EQ(column(3), "000");
-  EXPECT_TRUE(read("soft").starts_with(std::string("LDPCHARQ\1\0\0\0\1\0\0\0", 16)));
+  EXPECT_TRUE(read("soft").starts_with(std::string("LDPCHARQ\2\0\0\0\1\0\0\0", 16)));
 
   send("ldpc nr-encode --rv 2" + block, -0.5, -1);
   output_of("cat in | " + nr_decode + " --rv 2 --harq soft --positive-is-one");
@@ -150,8 +150,8 @@ TEST_F(LinkCommands, BadInputLeavesTheHarqFileAlone) {
   expect_error(nr_decode + " -i in --harq -", "regular file");
   write("soft", before.substr(0, before.size() - 1));
   expect_error(combine + " -i in", "cut short");
-  write("soft", "LDPCHARQ\2" + before.substr(9));
-  expect_error(combine + " -i in", "format version 2");
+  write("soft", "LDPCHARQ\3" + before.substr(9));
+  expect_error(combine + " -i in", "format version 3");
 }
 
 TEST_F(LinkCommands, DoubtfulTransportBlocksGetAWarning) {

@@ -80,7 +80,7 @@ TEST_F(TuningFile, LearningGainsOnACodeThatShipsWithNothing) {
     for (std::uint32_t& column : row) column ^= column < 32 ? 16 : 0;
   }
   const Code code = Code::from_rows(standard.n(), rows).punctured(standard.punctured_positions());
-  ASSERT_FALSE(make_plan(code, {}).reordered);
+  ASSERT_TRUE(make_plan(code, {}).order.empty());
   const DecoderOptions options = {.iterations = 6};
   const Learned learned = learn(code, options, 0, 0.1);
   EXPECT_EQ(format_learned(learned), format_learned(learn(code, options, 1, 0.1)));
@@ -97,7 +97,7 @@ TEST(Learned, EveryRowCountOfBothGraphsHasWeightsUnlessAScaleOrOffsetIsGiven) {
       EXPECT_EQ(std::ssize(make_plan(code, {.arithmetic = Arithmetic::i8}).weights), rows);
       for (const Plan& plain :
            {make_plan(code, {.scale = 0.75F}), make_plan(code, {.offset = 0.5F})}) {
-        EXPECT_TRUE(!plain.reordered && plain.weights.empty() && plain.numbers.margin == 0);
+        EXPECT_TRUE(plain.order.empty() && plain.weights.empty() && plain.numbers.margin == 0);
       }
     }
   }

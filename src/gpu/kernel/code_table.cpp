@@ -6,17 +6,32 @@ namespace ldpc::gpu {
 
 static_assert(source_punctured == SOURCE_PUNCTURED && source_shortened == SOURCE_SHORTENED);
 
-CodeTable::CodeTable(const Limits& limits, const Plan& plan)
+CodeTable::CodeTable(const Limits& limits, const IterationPlan& plan, std::size_t outputs)
     : words_(padded(sizeof(CodeHeader) / sizeof(u32))) {
-  const Graph& graph = plan.graph();
   header_.constants = constants_of(limits, plan);
-  header_.z = graph.z;
-  header_.columns = graph.columns;
-  header_.output_count = static_cast<u32>(plan.outputs.size());
-  for (std::size_t column = 0; column < graph.columns; ++column) {
-    sources_.push_back(describe(std::span(plan.sources).subspan(column * graph.z, graph.z)));
-    if (plan.is_leaf[column]) sources_.back().flags |= COLUMN_IS_LEAF;
+  header_.z = plan.graph().z;
+  header_.columns = plan.graph().columns;
+  header_.output_count = static_cast<u32>(outputs);
+}
+
+CodeTable::CodeTable(const Limits& limits, const Plan& plan)
+    : CodeTable(limits, plan, plan.outputs.size()) {
+  for (std::size_t column = 0; column < header_.columns; ++column) {
+    add_source(plan, describe(std::span(plan.sources).subspan(column * header_.z, header_.z)));
   }
+}
+
+CodeTable::CodeTable(const Limits& limits, const IterationPlan& plan, const NrShape& shape)
+    : CodeTable(limits, plan, shape.message_bits()) {
+  while (sources_.size() < nr_punctured_columns) add_source(plan, {SOURCE_PUNCTURED, 0, 0});
+  for (u32 first = 0; first < shape.values(); first += shape.z) {
+    add_source(plan, {static_cast<int>(first), 1, 0});
+  }
+}
+
+void CodeTable::add_source(const IterationPlan& plan, ColumnSource source) {
+  if (plan.is_leaf[sources_.size()]) source.flags |= COLUMN_IS_LEAF;
+  sources_.push_back(source);
 }
 
 ColumnSource CodeTable::describe(std::span<const std::int32_t> sources) {

@@ -6,7 +6,7 @@
 
 #include "gpu/kernel/abi.hpp"
 #include "gpu/runtime/device.hpp"
-#include "plan/plan.hpp"
+#include "plan/nr_family.hpp"
 
 namespace ldpc::gpu {
 
@@ -18,6 +18,7 @@ constexpr std::size_t padded(std::size_t words) {
 class CodeTable {
  public:
   CodeTable(const Limits& limits, const Plan& plan);
+  CodeTable(const Limits& limits, const IterationPlan& plan, const NrShape& shape);
 
   /// Returns where the list starts.
   template <typename Element>
@@ -36,6 +37,8 @@ class CodeTable {
   [[nodiscard]] std::vector<u32> words() const;
 
  private:
+  CodeTable(const Limits& limits, const IterationPlan& plan, std::size_t outputs);
+  void add_source(const IterationPlan& plan, ColumnSource source);
   ColumnSource describe(std::span<const std::int32_t> sources);
 
   CodeHeader header_ = {};

@@ -46,12 +46,14 @@ std::size_t registers_for(const Shape& shape) {
                                255);
 }
 
-std::size_t shared_words_for(const Limits& limits, const Shape& shape) {
+std::size_t shared_words_for(const Request& request, const Shape& shape) {
+  const Limits& limits = request.limits;
+  const std::size_t own = CONTROL_WORDS + (request.plan.stops_by_frame ? MAX_FRAMES_PER_BLOCK : 0);
   // The driver keeps a kilobyte of each block's share, which comes in units of 128 bytes.
   const std::size_t share = limits.shared_bytes_per_unit / shape.blocks_per_unit / 128 * 128;
   const std::size_t bytes =
       std::min(share - std::min<std::size_t>(share, 1024), limits.shared_bytes_per_block);
-  return std::max<std::size_t>(bytes / sizeof(u32), CONTROL_WORDS) - CONTROL_WORDS;
+  return std::max(bytes / sizeof(u32), own) - own;
 }
 
 std::vector<std::size_t> candidate_packs(const Request& request) {
@@ -111,7 +113,8 @@ void finish_design(const Request& request, std::string_view file, const std::str
                    define("REPLACE_LARGEST", request.choices.replaces_largest) +
                    define("SOFT_OUTPUT", plan.output == Output::llr) +
                    define("MIXES_CODES", request.mixes_codes) +
-                   define("SCALES_BYTES", !request.mixes_codes && scales_bytes(plan)) +
+                   define("SCALES_BYTES", !plan.stops_by_frame && scales_bytes(plan)) +
+                   define("STOPS_BY_FRAME", plan.stops_by_frame) +
                    define("HAS_WEIGHTS", !plan.weights.empty()) +
                    define("PACKS", design.shape.packs) + define("THREADS", design.shape.threads) +
                    define("BLOCKS_PER_UNIT", design.shape.blocks_per_unit) + definitions,

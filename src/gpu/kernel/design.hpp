@@ -65,7 +65,7 @@ Variant variant_for(const Request& request);
 
 /// What each thread and each block can have, if `blocks_per_unit` blocks are to be resident.
 std::size_t registers_for(const Shape& shape);
-std::size_t shared_words_for(const Limits& limits, const Shape& shape);
+std::size_t shared_words_for(const Request& request, const Shape& shape);
 
 /// The values of `Shape::packs` to try.
 std::vector<std::size_t> candidate_packs(const Request& request);

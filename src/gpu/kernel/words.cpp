@@ -9,7 +9,7 @@ std::string instructions_header(const Limits& limits) {
   return limits.profile().has_ptx ? "ptx.h" : "no_ptx.h";
 }
 
-std::size_t frames_per_word(const Limits& limits, const Plan& plan) {
+std::size_t frames_per_word(const Limits& limits, const IterationPlan& plan) {
   return limits.profile().has_ptx && plan.arithmetic != Arithmetic::f32 ? 2 : 1;
 }
 
@@ -35,7 +35,7 @@ u32 word_of_scale(bool halves, float scale) {
 
 }  // namespace
 
-Constants constants_of(const Limits& limits, const Plan& plan) {
+Constants constants_of(const Limits& limits, const IterationPlan& plan) {
   const Numbers& numbers = plan.numbers;
   const bool halves = frames_per_word(limits, plan) == 2;
   return {.scale = word_of_scale(halves, numbers.scale),
@@ -47,7 +47,7 @@ Constants constants_of(const Limits& limits, const Plan& plan) {
           .undecided = word_of_steps(halves, std::max(numbers.margin - 1, 0.0F))};
 }
 
-u32 packed_weight(const Limits& limits, const Plan& plan, std::size_t layer) {
+u32 packed_weight(const Limits& limits, const IterationPlan& plan, std::size_t layer) {
   if (plan.weights.empty()) return 0;
   const bool halves = frames_per_word(limits, plan) == 2;
   const auto [scale, offset] = plan.weights[layer];

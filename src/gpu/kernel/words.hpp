@@ -12,7 +12,7 @@ namespace ldpc::gpu {
 /// What INSTRUCTIONS_HEADER stands for.
 std::string instructions_header(const Limits& limits);
 
-std::size_t frames_per_word(const Limits& limits, const Plan& plan);
+std::size_t frames_per_word(const Limits& limits, const IterationPlan& plan);
 
 /// Whether the plan's decoder gives the caller's bytes their gain as it loads them.
 bool scales_bytes(const Plan& plan);
@@ -21,8 +21,8 @@ bool scales_bytes(const Plan& plan);
 /// found. A second try then needs no memory for its input, and no front end's launch.
 bool reads_caller_frames(const Plan& plan);
 
-Constants constants_of(const Limits& limits, const Plan& plan);
+Constants constants_of(const Limits& limits, const IterationPlan& plan);
 /// As `with_weight` takes it.
-u32 packed_weight(const Limits& limits, const Plan& plan, std::size_t layer);
+u32 packed_weight(const Limits& limits, const IterationPlan& plan, std::size_t layer);
 
 }  // namespace ldpc::gpu

@@ -4,6 +4,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <span>
 #include <string>
 #include <type_traits>
 
@@ -65,6 +66,13 @@ class Kernel {
   [[nodiscard]] virtual std::size_t resident_blocks(const Grid& grid) const = 0;
 };
 
+/// A point in a queue. One that was never set has been reached.
+class Marker {
+ public:
+  virtual ~Marker() = default;
+  virtual void wait() = 0;
+};
+
 /// Runs commands in order. All but `wait` return at once, so host memory must stay until then.
 class Queue {
  public:
@@ -74,8 +82,10 @@ class Queue {
   virtual void clear(Pointer memory, std::size_t bytes) = 0;
   virtual void launch(Kernel& kernel, const Grid& grid,
                       std::initializer_list<Argument> arguments) = 0;
-  /// Later commands run after those that `other`, a queue of the same device, holds now.
-  virtual void follow(Queue& other) = 0;
+  /// Moves the marker to after the commands so far.
+  virtual void mark(Marker& marker) = 0;
+  /// Later commands run after the point where the marker is now.
+  virtual void follow(Marker& marker) = 0;
   virtual void wait() = 0;
 };
 
@@ -94,10 +104,11 @@ class Device {
   virtual std::unique_ptr<Kernel> compile(const Source& source, const std::string& entry) = 0;
   [[nodiscard]] virtual bool is_cached(const Source& source) const = 0;
   virtual std::unique_ptr<Queue> make_queue() = 0;
+  virtual std::unique_ptr<Marker> make_marker() = 0;
 
   /// Runs `enqueue` on the caller's CUDA stream, after the work of earlier such calls. Throws
   /// InputError unless each of the caller's `pointers` is null or within the device's reach.
-  virtual void on_stream(void* stream, std::initializer_list<const void*> pointers,
+  virtual void on_stream(void* stream, std::span<const void* const> pointers,
                          const std::function<void(Queue&)>& enqueue) = 0;
   /// Waits for the work of all such calls.
   virtual void wait_for_streams() = 0;

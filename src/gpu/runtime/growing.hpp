@@ -41,11 +41,10 @@ class Mirrored {
   [[nodiscard]] Pointer on_device() const { return device_.on_device(); }
   [[nodiscard]] Value* on_host() const { return host_.get(); }
 
-  void upload(Queue& queue, std::size_t count) const {
-    queue.upload(on_device(), on_host(), count * sizeof(Value));
-  }
-  void download(Queue& queue, std::size_t count) const {
-    queue.download(on_host(), on_device(), count * sizeof(Value));
+  void download(Queue& queue, std::size_t first, std::size_t end) const {
+    if (first < end)
+      queue.download(on_host() + first, on_device(), (end - first) * sizeof(Value),
+                     first * sizeof(Value));
   }
 
  private:

@@ -33,8 +33,8 @@ void spread_over_banks(RowGroup& group, std::size_t rows_per_warp) {
 
 class SegmentWriter {
  public:
-  SegmentWriter(const Limits& limits, const Plan& plan, const TableShape& shape, CodeTable& table,
-                u32 stripes_before_messages)
+  SegmentWriter(const Limits& limits, const IterationPlan& plan, const TableShape& shape,
+                CodeTable& table, u32 stripes_before_messages)
       : limits_(limits),
         plan_(plan),
         shape_(shape),
@@ -92,7 +92,7 @@ class SegmentWriter {
   }
 
   const Limits& limits_;
-  const Plan& plan_;
+  const IterationPlan& plan_;
   const TableShape& shape_;
   CodeTable& table_;
   u32 width_;
@@ -101,18 +101,16 @@ class SegmentWriter {
 
 }  // namespace
 
-std::vector<u32> table_for(const Limits& limits, const Plan& plan, const Phases& phases,
-                           const TableShape& shape) {
+std::vector<u32> table_for(const Limits& limits, const IterationPlan& plan, CodeTable table,
+                           const Phases& phases, const TableShape& shape) {
   const bool together = shape.shared_posteriors == shape.shared_messages;
   const auto stripes_before_messages = static_cast<u32>(together ? phases.posterior_stripes : 0);
-  CodeTable table(limits, plan);
   SegmentWriter writer(limits, plan, shape, table, stripes_before_messages);
   CodeHeader& header = table.header();
   header.kept_inputs = stripes_before_messages * header.z * static_cast<u32>(shape.packs);
   header.column_sources = table.append(table.sources());
   header.iteration_segments = writer.append(phases.iteration);
   header.syndrome_segments = writer.append(phases.syndrome);
-  table.set_output_locations(plan.outputs);
   return table.words();
 }
 

@@ -156,7 +156,7 @@ void fill_unit(const Request& request, const Needs& needs, std::size_t registers
        ++shape.blocks_per_unit) {
     const std::size_t warps = divide_up(shape.threads, warp_threads) * shape.blocks_per_unit;
     if (warps > profile.warps_per_unit || registers_for(shape) < registers ||
-        needs.words_in(true, shape) > shared_words_for(request.limits, shape) ||
+        needs.words_in(true, shape) > shared_words_for(request, shape) ||
         (fitting > 0 &&
          needs.words_in(false, shape) * shape.blocks_per_unit > most_words_per_unit) ||
         is_underfilled(request, shape)) {
@@ -232,7 +232,9 @@ Design design_table_decoder(const Request& request) {
   needs.add(request.plan, phases);
   const TableShape shape = best_table_shape(request, needs, phases, candidate_packs(request));
   Design design = table_design(request, needs, shape);
-  design.table = table_for(request.limits, request.plan, phases, shape);
+  CodeTable table(request.limits, request.plan);
+  table.set_output_locations(request.plan.outputs);
+  design.table = table_for(request.limits, request.plan, std::move(table), phases, shape);
   return design;
 }
 

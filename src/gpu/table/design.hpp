@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "gpu/kernel/code_table.hpp"
 #include "gpu/kernel/design.hpp"
 #include "gpu/table/phases.hpp"
 
@@ -25,7 +26,8 @@ Design design_table_decoder(const Request& request);
 std::pair<Design, TableShape> design_mixed_decoder(const Request& request,
                                                    std::span<const Plan> plans);
 
-std::vector<u32> table_for(const Limits& limits, const Plan& plan, const Phases& phases,
-                           const TableShape& shape);
+/// Adds the segments to a code's table.
+std::vector<u32> table_for(const Limits& limits, const IterationPlan& plan, CodeTable table,
+                           const Phases& phases, const TableShape& shape);
 
 }  // namespace ldpc::gpu

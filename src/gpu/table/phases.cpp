@@ -46,7 +46,7 @@ std::vector<Row> separate_repeats(Row& check, u32 first_spare) {
   return copies;
 }
 
-void add_layered(const Plan& plan, Phases& phases) {
+void add_layered(const IterationPlan& plan, Phases& phases) {
   std::vector<std::size_t> free_from(plan.graph().columns);
   std::size_t number = 0;
   const auto add_early = [&](u32 kind, const Row& row, bool has_gap) {
@@ -69,7 +69,7 @@ void add_layered(const Plan& plan, Phases& phases) {
   phases.posterior_stripes = free_from.size();
 }
 
-void add_flooding(const Plan& plan, Phases& phases) {
+void add_flooding(const IterationPlan& plan, Phases& phases) {
   const Graph& graph = plan.graph();
   std::vector<std::pair<std::size_t, std::size_t>> places;
   places.reserve(graph.layers.size());
@@ -99,7 +99,7 @@ void add_flooding(const Plan& plan, Phases& phases) {
   }
 }
 
-void add_syndrome(const Plan& plan, Phases& phases) {
+void add_syndrome(const IterationPlan& plan, Phases& phases) {
   std::vector<u32> checks_on = plan.column_degrees;
   const std::size_t edges = tested_circulants(plan);
   std::size_t before = 0;
@@ -120,7 +120,7 @@ void add_syndrome(const Plan& plan, Phases& phases) {
 
 }  // namespace
 
-std::size_t message_words(const Plan& plan, const RowGroup& group, std::size_t packs) {
+std::size_t message_words(const IterationPlan& plan, const RowGroup& group, std::size_t packs) {
   if (group.kind != SEGMENT_CHECK) return 0;
   const std::size_t lanes = group.rows() * plan.graph().z * packs;
   if (plan.schedule == Schedule::flooding) return lanes * group.degree;
@@ -128,11 +128,11 @@ std::size_t message_words(const Plan& plan, const RowGroup& group, std::size_t p
          divide_up(group.degree, plan.arithmetic == Arithmetic::f32 ? 1 : 2);
 }
 
-std::size_t kept_input_words(const Plan& plan, std::size_t packs) {
+std::size_t kept_input_words(const IterationPlan& plan, std::size_t packs) {
   return plan.schedule == Schedule::flooding ? plan.graph().positions() * packs : 0;
 }
 
-std::size_t tested_circulants(const Plan& plan) {
+std::size_t tested_circulants(const IterationPlan& plan) {
   std::size_t count = 0;
   for (const Layer& layer : plan.graph().layers)
     count += plan.tests(layer) ? layer.circulants.size() : 0;
@@ -144,7 +144,7 @@ std::size_t syndrome_part(std::size_t edges_before, std::size_t edges) {
   return edges_before * 100 < edges * 30 ? 1 : 2;
 }
 
-Phases phases_of(const Plan& plan) {
+Phases phases_of(const IterationPlan& plan) {
   Phases phases;
   if (plan.schedule == Schedule::layered) {
     add_layered(plan, phases);

@@ -35,14 +35,14 @@ struct Phases {
 };
 
 /// The words that a group's messages take, with `packs` side by side.
-std::size_t message_words(const Plan& plan, const RowGroup& group, std::size_t packs);
+std::size_t message_words(const IterationPlan& plan, const RowGroup& group, std::size_t packs);
 /// Flooding keeps the inputs before the first group's messages.
-std::size_t kept_input_words(const Plan& plan, std::size_t packs);
+std::size_t kept_input_words(const IterationPlan& plan, std::size_t packs);
 
-Phases phases_of(const Plan& plan);
+Phases phases_of(const IterationPlan& plan);
 
 /// Those of the layers that the status tests.
-std::size_t tested_circulants(const Plan& plan);
+std::size_t tested_circulants(const IterationPlan& plan);
 
 /// The part of the syndrome, counted from 0, that tests a layer with `edges_before` of the `edges`
 /// before it. Most frames that fail do so in the short first part.

@@ -123,7 +123,7 @@ class BudgetSearch {
     budget.time = INFINITY;
     const Shape& shape = budget.shape;
     const std::size_t stripes =
-        excess(shared_words_for(request_.limits, shape), WORDS_PER_QUAD) / shape.threads;
+        excess(shared_words_for(request_, shape), WORDS_PER_QUAD) / shape.threads;
     const std::size_t posterior_stripes = demand_.columns.size() + demand_.spare_stripes;
     const std::size_t free_stripes = excess(stripes, posterior_stripes);
     const std::size_t global_columns = excess(posterior_stripes, stripes);

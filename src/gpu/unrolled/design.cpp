@@ -57,7 +57,7 @@ bool prefetches_to_l1(const Request& request, const Shape& shape, std::size_t sh
   const std::size_t input_words =
       shape.packs * request.plan.code.sent() / frames_per_word(request.limits, request.plan);
   return request.limits.profile().has_ptx && shape.blocks_per_unit == 1 &&
-         shared_words + shape.threads + input_words <= shared_words_for(request.limits, shape);
+         shared_words + shape.threads + input_words <= shared_words_for(request, shape);
 }
 
 }  // namespace

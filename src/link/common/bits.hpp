@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
 
 // Packed bits, the most significant of a byte first.
@@ -21,12 +20,22 @@ inline void write_bit(std::uint8_t* bytes, std::size_t index, bool value) {
 /// Leaves the bits around the target as they are.
 inline void copy_bits(std::uint8_t* to, std::size_t to_bit, const std::uint8_t* from,
                       std::size_t from_bit, std::size_t count) {
-  std::size_t done = 0;
-  if (to_bit % 8 == 0 && from_bit % 8 == 0) {
-    std::memcpy(to + to_bit / 8, from + from_bit / 8, count / 8);
-    done = count / 8 * 8;
+  const auto copy_one = [&] {
+    write_bit(to, to_bit++, read_bit(from, from_bit++));
+    --count;
+  };
+  while (count > 0 && to_bit % 8 != 0) copy_one();
+  std::uint8_t* const out = to + to_bit / 8;
+  const std::uint8_t* const in = from + from_bit / 8;
+  const std::size_t bytes = count / 8;
+  if (const unsigned shift = from_bit % 8; shift == 0) {
+    std::copy_n(in, bytes, out);
+  } else {
+    for (std::size_t i = 0; i < bytes; ++i) out[i] = in[i] << shift | in[i + 1] >> (8 - shift);
   }
-  for (; done < count; ++done) write_bit(to, to_bit + done, read_bit(from, from_bit + done));
+  to_bit += 8 * bytes;
+  from_bit += 8 * bytes;
+  for (count %= 8; count > 0;) copy_one();
 }
 
 /// Whether the first `count` bits are all 0. Such a word passes every CRC and BCH code here, and

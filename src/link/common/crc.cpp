@@ -1,7 +1,6 @@
 #include "link/common/crc.hpp"
 
 #include <bit>
-#include <vector>
 
 #include "support/simd.hpp"
 
@@ -65,6 +64,7 @@ HWY_EXPORT(fold);
 
 Crc::Crc(std::uint32_t polynomial)
     : Divider({polynomial << (std::countl_zero(polynomial) + 1)}),
+      polynomial_(polynomial),
       bits_(static_cast<std::size_t>(31 - std::countl_zero(polynomial))),
       fold_factors_{power_of_x(stride_bits), power_of_x(stride_bits + 64)} {}
 
@@ -77,10 +77,24 @@ Crc::Remainder Crc::divide(const std::uint8_t* data, std::size_t count, Remainde
                          Divider::divide(folded.data(), stride_bits));
 }
 
+Crc::Remainder Crc::times(Remainder remainder, std::uint64_t factor) const {
+  const std::uint32_t divisor = polynomial_ << (32 - bits_);
+  std::uint32_t product = 0;
+  for (std::uint32_t term = remainder[0]; factor != 0; factor >>= 1) {
+    product ^= (factor & 1) * term;
+    term = term << 1 ^ (term >> 31) * divisor;
+  }
+  return {product};
+}
+
 std::uint64_t Crc::power_of_x(std::size_t exponent) const {
-  const std::vector<std::uint8_t> zeros(exponent / 8 + 1);
-  const Remainder one = {1U << (32 - bits_)};
-  return Divider::divide(zeros.data(), exponent, one)[0] >> (32 - bits_);
+  const std::size_t shift = 32 - bits_;
+  Remainder power = {1U << shift};
+  for (auto bit = static_cast<int>(std::bit_width(exponent)); bit-- > 0;) {
+    power = times(power, power[0] >> shift);
+    if ((exponent >> bit & 1) != 0) power = times(power, 2);
+  }
+  return power[0] >> shift;
 }
 
 }  // namespace ldpc::link

@@ -31,10 +31,13 @@ class Crc : public Divider<std::uint32_t, 1, 16> {
     return divide(data, count) == Remainder{};
   }
 
- private:
-  /// Modulo the polynomial.
+  [[nodiscard]] std::uint32_t polynomial() const { return polynomial_; }
+  /// Both are modulo the polynomial.
   [[nodiscard]] std::uint64_t power_of_x(std::size_t exponent) const;
+  [[nodiscard]] Remainder times(Remainder remainder, std::uint64_t factor) const;
 
+ private:
+  std::uint32_t polynomial_;
   std::size_t bits_;
   /// Move the low and the high half of a 128-bit word on by one stride of the folding.
   std::array<std::uint64_t, 2> fold_factors_;

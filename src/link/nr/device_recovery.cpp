@@ -1,138 +1,108 @@
 #include "link/nr/device_recovery.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 #include "gpu/kernel/source.hpp"
+#include "gpu/kernel/words.hpp"
+#include "gpu/runtime/upload.hpp"
 
 namespace ldpc::nr {
+namespace {
 
-DeviceRecovery::DeviceRecovery(gpu::Device& device, gpu::Pipeline& pipeline,
-                               const DecoderOptions& options)
-    : device_(device),
-      pipeline_(pipeline),
-      options_(options),
-      kernel_(device.compile(gpu::assemble("nr/recover.h"), "recover")) {}
-
-void DeviceRecovery::reserve(std::size_t blocks) {
-  jobs_.reserve(device_, blocks);
-  order_.reserve(blocks);
-  for (const auto& attempt : pipeline_.attempts()) {
-    const std::size_t width = attempt->plan().arithmetic == Arithmetic::f32 ? sizeof(float) : 1;
-    staged_.reserve(device_, blocks * SoftPool::cell_floats * width);
-    descriptors_.reserve(device_, blocks * attempt->group_size() * sizeof(gpu::FrameDescriptor));
-  }
+std::unique_ptr<gpu::Kernel> compile_stage(gpu::Device& device, const std::string& name) {
+  return device.compile(
+      gpu::assemble("nr/" + name + ".h", {},
+                    {{"INSTRUCTIONS_HEADER", gpu::instructions_header(device.limits())}}),
+      name);
 }
 
-DeviceRecovery& DeviceRecovery::reading(gpu::Queue& queue, const Slot& slot, gpu::Pointer llrs) {
-  llrs_ = llrs;
-  format_ = slot.format;
-  factor_ = slot.factor;
-  launches_.clear();
-  std::uint32_t input = 0;
-  for (const SlotEntry& entry : slot.entries) {
-    const KnownCode& code = code_of(entry);
-    for (std::uint32_t block = 0; block < entry.matching.blocks; ++block) {
-      kernel::RecoveryJob& job = jobs_.on_host()[entry.first_block + block];
-      job = job_for(entry, block, input);
-      std::ranges::copy(code, std::begin(job.code));
+std::vector<gpu::CrcWeights> crc_weights() {
+  std::vector<gpu::CrcWeights> all;
+  for (const Crc kind : {Crc::crc16, Crc::crc24a, Crc::crc24b}) {
+    const link::Crc& crc = crc_of(kind);
+    gpu::CrcWeights& weights = all.emplace_back();
+    weights.polynomial = crc.polynomial() << (24 - crc.bits());
+    const std::array<std::uint8_t, 2> one_then_zero = {1, 0};
+    link::Crc::Remainder remainder = crc.divide(one_then_zero.data(), 8);
+    for (std::uint32_t& weight : weights.of_byte) {
+      weight = remainder[0] >> 8;
+      remainder = crc.divide(&one_then_zero[1], 8, remainder);
     }
-    input += entry.coded_bits();
   }
-  // Blocks without HARQ go with the first launch, and never touch its pages.
-  if (launches_.empty()) launches_.emplace_back();
-  group_by_code(slot.code_blocks);
-  jobs_.upload(queue, slot.code_blocks);
-  return *this;
+  return all;
+}
+
+}  // namespace
+
+DeviceRecovery::DeviceRecovery(gpu::Device& device, const Plan& plan)
+    : device_(device),
+      recover_(compile_stage(device, "recover")),
+      check_(compile_stage(device, "check_blocks")),
+      crcs_(gpu::uploaded(device, *device.make_queue(), crc_weights())) {
+  for (std::size_t attempt = 0; attempt < plan.attempts(); ++attempt) {
+    if (plan.of_attempt(attempt).arithmetic == Arithmetic::f32) staged_value_bytes_ = sizeof(float);
+  }
+  reserve(2 * device.limits().units);
+}
+
+void DeviceRecovery::reserve(std::size_t blocks) {
+  // A mix has one pack, and so at most two frames in a group.
+  descriptors_.reserve(device_, 2 * blocks * sizeof(gpu::FrameDescriptor));
+  staged_.reserve(device_, blocks * SoftPool::cell_sums * staged_value_bytes_);
+}
+
+void DeviceRecovery::enqueue(gpu::Queue& queue, const Slot& slot, const DeviceSlot& memory,
+                             const Chunk& chunk) {
+  reserve(chunk.end - chunk.first);
+  slot_ = &slot;
+  memory_ = &memory;
+  for (const JobSet& set : chunk.sets) {
+    set_ = &set;
+    set.mix->pipeline().enqueue(
+        queue, *this, set.count,
+        {memory.outputs.on_device(), memory.status.on_device(), sizeof(kernel::BlockOutput)});
+  }
+  queue.launch(*check_, grid_for(*check_, chunk.end - chunk.first),
+               {static_cast<std::uint32_t>(chunk.first), memory.input.on_device(), crcs_,
+                memory.status.on_device(), memory.outputs.on_device()});
+}
+
+// As many threads as leave all blocks resident at once.
+gpu::Grid DeviceRecovery::grid_for(const gpu::Kernel& kernel, std::size_t blocks) const {
+  const std::size_t most =
+      std::min(device_.limits().profile().recovery_threads, kernel.max_threads());
+  const std::size_t share = std::bit_ceil(gpu::divide_up(blocks, device_.limits().units));
+  return {.blocks = blocks,
+          .threads = std::min(std::max<std::size_t>(1024 / share, 128), most),
+          .awaits_its_turn = true};
 }
 
 gpu::DecoderInput DeviceRecovery::load(gpu::Queue& queue, const gpu::Attempt& attempt,
                                        const gpu::Slice& slice) {
-  const gpu::Grid grid{
-      .blocks = slice.frames,
-      .threads = std::min(device_.limits().profile().recovery_threads, kernel_->max_threads()),
-      .awaits_its_turn = true};
   kernel::RecoveryLaunch launch{
       .number = 0,
       .attempt = static_cast<std::uint32_t>(attempt.number()),
-      .format = static_cast<std::uint32_t>(format_),
-      .factor = factor_,
+      .first_job = static_cast<std::uint32_t>(set_->first),
+      .format = static_cast<std::uint32_t>(slot_->format),
+      .factor = slot_->factor,
       .keeps_floats = attempt.plan().arithmetic == Arithmetic::f32 ? 1U : 0U,
-      .stride = SoftPool::cell_floats,
+      .stride = SoftPool::cell_sums,
       .group_size = static_cast<std::uint32_t>(attempt.group_size())};
-  for (const Pages& pages : launches_) {
-    queue.launch(*kernel_, grid,
-                 {launch, jobs_.on_device(), llrs_, pages.earlier, pages.kept, slice.listed,
-                  staged_.on_device(), descriptors_.on_device(), slice.next_list});
+  for (const JobSet::Pages& pages : set_->launches) {
+    queue.launch(
+        *recover_, grid_for(*recover_, slice.frames),
+        {launch, memory_->input.on_device(), memory_->llrs(*slot_), pages.earlier, pages.kept,
+         slice.listed, staged_.on_device(), descriptors_.on_device(), slice.next_list});
     ++launch.number;
   }
-  return {
-      .frames = staged_.on_device(),
-      .stride = SoftPool::cell_floats,
-      .descriptors = descriptors_.on_device(),
-      .count = attempt.number() == 0 ? first_descriptors_ : slice.frames * attempt.group_size()};
-}
-
-const DeviceRecovery::KnownCode& DeviceRecovery::code_of(const SlotEntry& entry) {
-  if (const auto known = codes_.find(entry.code_key()); known != codes_.end()) return known->second;
-  const Plan first = make_plan(entry.code(), options_);
-  KnownCode code = {};
-  for (const auto& attempt : pipeline_.attempts()) {
-    const Plan& plan = first.of_attempt(attempt->number());
-    code.at(attempt->number()) = {attempt->add_code(plan), gain::rule_of(plan, LlrFormat::f32)};
-  }
-  return codes_[entry.code_key()] = code;
-}
-
-kernel::RecoveryJob DeviceRecovery::job_for(const SlotEntry& entry, std::uint32_t block,
-                                            std::uint32_t input) {
-  const RateMatching& matching = entry.matching;
-  kernel::RecoveryJob job = {};
-  job.input = input + matching.coded_start(block);
-  job.coded_bits = matching.coded_bits(block);
-  job.qm = matching.qm;
-  job.circle = matching.circle;
-  job.first_place = matching.first_place;
-  job.filler_start = matching.filler_start();
-  job.filler_end = matching.filler_end();
-  job.positions = matching.positions(entry.rows());
-  if (entry.soft == nullptr) return job;
-
-  const SoftPool::Cell& kept = entry.soft->next_on_device(block);
-  const SoftPool::Cell& earlier = entry.earlier_reach > 0 ? entry.soft->on_device(block) : kept;
-  job.launch = launch_for({earlier.page, kept.page});
-  job.earlier = earlier.offset;
-  job.earlier_reach = entry.earlier_reach;
-  job.kept = kept.offset;
-  job.kept_reach = entry.reach;
-  return job;
-}
-
-std::uint32_t DeviceRecovery::launch_for(const Pages& pages) {
-  const auto number = std::ranges::find(launches_, pages) - launches_.begin();
-  if (number == std::ssize(launches_)) launches_.push_back(pages);
-  return static_cast<std::uint32_t>(number);
-}
-
-// A group holds frames of one code, so the last of a code may have to stand in for more.
-void DeviceRecovery::group_by_code(std::size_t blocks) {
-  kernel::RecoveryJob* const jobs = jobs_.on_host();
-  const auto table_of = [&](std::uint32_t block) { return jobs[block].code[0].table; };
-  order_.resize(blocks);
-  std::iota(order_.begin(), order_.end(), 0);
-  std::ranges::sort(order_, {},
-                    [&](std::uint32_t block) { return std::pair(table_of(block), block); });
-
-  const auto group_size = static_cast<std::uint32_t>(pipeline_.first_attempt().group_size());
-  first_descriptors_ = 0;
-  for (std::size_t i = 0; i < blocks; ++i) {
-    kernel::RecoveryJob& job = jobs[order_[i]];
-    const bool ends_code = i + 1 < blocks && table_of(order_[i + 1]) != table_of(order_[i]);
-    job.first_descriptor = first_descriptors_;
-    job.descriptors = ends_code ? group_size - first_descriptors_ % group_size : 1;
-    first_descriptors_ += job.descriptors;
-  }
+  const bool is_first = attempt.number() == 0;
+  return {.frames = staged_.on_device(),
+          .stride = SoftPool::cell_sums,
+          .descriptors = descriptors_.on_device(),
+          .count = is_first ? set_->descriptors : slice.frames * attempt.group_size(),
+          .crcs = crcs_,
+          .own_kernel = is_first ? set_->own_kernel : nullptr,
+          .stop = set_->stop};
 }
 
 }  // namespace ldpc::nr

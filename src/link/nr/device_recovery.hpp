@@ -1,29 +1,20 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <unordered_map>
-#include <vector>
 
-#include "gpu/pipeline.hpp"
-#include "gpu/runtime/growing.hpp"
-#include "link/nr/slot_decoder.hpp"
-#include "link/nr/soft_bits.hpp"
+#include "link/nr/device_slot.hpp"
 
 namespace ldpc::nr {
 
-/// The pipeline's source for a slot's code blocks: runs kernels/nr/recover.h.
+/// The stages around the decoder for a slot's code blocks: kernels/nr/recover.h, which is the
+/// pipeline's source, and kernels/nr/check_blocks.h. Chunks must not overlap on the device.
 class DeviceRecovery final : public gpu::FrameSource {
  public:
-  DeviceRecovery(gpu::Device& device, gpu::Pipeline& pipeline, const DecoderOptions& options);
+  DeviceRecovery(gpu::Device& device, const Plan& plan);
 
-  /// Makes room for so many code blocks of the largest size.
-  void reserve(std::size_t blocks);
-  /// Describes the slot to the device. Its LLRs lie back to back at `llrs`, and its soft bits are
-  /// ready for a transmission there. Wait for the queue before the next call.
-  DeviceRecovery& reading(gpu::Queue& queue, const Slot& slot, gpu::Pointer llrs);
+  /// Takes a chunk from its LLRs on the device to its BlockOutputs there.
+  void enqueue(gpu::Queue& queue, const Slot& slot, const DeviceSlot& memory, const Chunk& chunk);
 
   [[nodiscard]] std::size_t capacity(const gpu::Attempt& /*attempt*/) const override {
     return most_slot_blocks;
@@ -32,36 +23,19 @@ class DeviceRecovery final : public gpu::FrameSource {
                          const gpu::Slice& slice) override;
 
  private:
-  using KnownCode = std::array<kernel::CodeInAttempt, MOST_ATTEMPTS>;
-
-  /// A launch reads the sums of HARQ from one page, and writes them to one.
-  struct Pages {
-    gpu::Pointer earlier, kept;
-
-    friend bool operator==(const Pages&, const Pages&) = default;
-  };
-
-  /// Builds the code's tables if it is new.
-  const KnownCode& code_of(const SlotEntry& entry);
-  kernel::RecoveryJob job_for(const SlotEntry& entry, std::uint32_t block, std::uint32_t input);
-  std::uint32_t launch_for(const Pages& pages);
-  void group_by_code(std::size_t blocks);
+  void reserve(std::size_t blocks);
+  [[nodiscard]] gpu::Grid grid_for(const gpu::Kernel& kernel, std::size_t blocks) const;
 
   gpu::Device& device_;
-  gpu::Pipeline& pipeline_;
-  DecoderOptions options_;
-  std::unique_ptr<gpu::Kernel> kernel_;
-  std::unordered_map<std::uint32_t, KnownCode> codes_;
-  gpu::Mirrored<kernel::RecoveryJob> jobs_;
+  std::size_t staged_value_bytes_ = 1;
+  std::unique_ptr<gpu::Kernel> recover_, check_;
+  gpu::Buffer crcs_;
   gpu::Growing staged_, descriptors_;
 
-  // Of the slot in hand.
-  gpu::Pointer llrs_;
-  LlrFormat format_ = LlrFormat::f32;
-  float factor_ = 1;
-  std::vector<Pages> launches_;
-  std::vector<std::uint32_t> order_;
-  std::uint32_t first_descriptors_ = 0;
+  // What is being enqueued.
+  const Slot* slot_ = nullptr;
+  const DeviceSlot* memory_ = nullptr;
+  const JobSet* set_ = nullptr;
 };
 
 }  // namespace ldpc::nr

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
-#include <cstdint>
+#include <bit>
+#include <deque>
 #include <utility>
 #include <vector>
 
@@ -11,66 +12,76 @@
 namespace ldpc::nr {
 namespace {
 
-/// The pinned memory that a receiver gave out. One copy may span neighbours within one allocation,
-/// but not two allocations that happen to touch.
-class HostAllocations {
- public:
-  void add(const std::shared_ptr<void>& memory, std::size_t bytes) {
-    std::erase_if(all_, [](const Allocation& one) { return one.memory.expired(); });
-    all_.push_back({memory, reinterpret_cast<std::uintptr_t>(memory.get()), bytes});
+/// Where the largest code's posteriors overflow shared memory, the others get a mix without it.
+std::vector<std::unique_ptr<Mix>> make_mixes(const std::shared_ptr<gpu::Device>& device,
+                                             const NrFamily& family, Variant variant,
+                                             std::size_t most_blocks) {
+  const Plan largest = family.whole({});
+  const std::size_t all = largest.graph().positions();
+  const std::size_t fitting = gpu::shared_words_for({device->limits(), largest}, {});
+  std::vector<std::unique_ptr<Mix>> mixes;
+  if (fitting < all && fitting > all / 4) {
+    mixes.push_back(std::make_unique<Mix>(device, family, variant, fitting, most_blocks));
   }
-
-  [[nodiscard]] bool one_holds(const void* data, std::size_t bytes) const {
-    const auto start = reinterpret_cast<std::uintptr_t>(data);
-    return std::ranges::any_of(all_, [&](const Allocation& one) {
-      return start >= one.start && start + bytes <= one.start + one.bytes && !one.memory.expired();
-    });
-  }
-
- private:
-  struct Allocation {
-    std::weak_ptr<void> memory;
-    std::uintptr_t start;
-    std::size_t bytes;
-  };
-
-  std::vector<Allocation> all_;
-};
-
-std::array<Plan, 2> largest_plans(const DecoderOptions& options) {
-  return {make_plan(nr_code(nr_bg1, 384, nr_bg1.rows), options),
-          make_plan(nr_code(nr_bg2, 384, nr_bg2.rows), options)};
+  mixes.push_back(std::make_unique<Mix>(device, family, variant, all, most_blocks));
+  return mixes;
 }
 
+/// Chunks take turns on several queues, so that some are copied while another is decoded.
 class DeviceSlotDecoder final : public SlotDecoder {
  public:
-  DeviceSlotDecoder(std::shared_ptr<gpu::Device> device, const DecoderOptions& options,
-                    Variant variant)
+  DeviceSlotDecoder(std::shared_ptr<gpu::Device> device, const NrFamily& family,
+                    const Execution& execution)
       : device_(std::move(device)),
-        queue_(device_->make_queue()),
+        most_chunk_tasks_(std::min<std::size_t>(
+            16 * device_->limits().units,
+            device_->limits().largest_buffer / (SoftPool::cell_sums * sizeof(float)))),
         pool_(std::make_shared<SoftPool>(device_)),
-        pipeline_(device_, largest_plans(options), variant, most_slot_blocks),
-        recovery_(*device_, pipeline_, options) {
-    pipeline_.get_ready();
-    reserve(busy_slot_blocks, busy_slot_blocks * SoftPool::cell_floats);
+        mixes_(make_mixes(device_, family, execution.variant, most_chunk_tasks_)),
+        recovery_(*device_, family.model({})),
+        own_kernels_(*device_, family, execution) {
+    for (auto& queue : queues_) queue = device_->make_queue();
+    while (places_.size() < Receiver::most_in_flight) places_.emplace_back(*device_);
+    for (const auto& mix : mixes_) mix->pipeline().get_ready();
   }
 
-  DecodedBlocks decode(const Slot& slot) override {
-    std::size_t llrs = 0;
-    for (const SlotEntry& entry : slot.entries) {
-      if (entry.soft != nullptr) entry.soft->prepare_on_device(entry.matching, pool_);
-      llrs += entry.coded_bits();
-    }
-    reserve(slot.code_blocks, llrs * bytes_per_llr(slot.format));
-    gpu::run_and_wait(*queue_, [&] {
-      upload(slot);
-      pipeline_.enqueue(*queue_, recovery_.reading(*queue_, slot, llrs_.on_device()),
-                        slot.code_blocks, {bits_.on_device(), status_.on_device()});
-      bits_.download(*queue_, slot.code_blocks * block_stride);
-      status_.download(*queue_, slot.code_blocks);
+  void begin(std::size_t place, const Slot& slot) override {
+    DeviceSlot& memory = places_[place];
+    memory.lay_out(slot, allocations_, most_chunk_tasks_);
+    if (slot.tasks.empty()) return;
+    settling_on_failure([&] {
+      if (!slot.on_device) return enqueue(slot, memory);
+      std::vector<const void*> pointers;
+      for (const Task& task : slot.tasks) {
+        if (pointers.size() <= task.entry) pointers.resize(task.entry + 1, task.llrs);
+      }
+      device_->on_stream(slot.on_device->stream, pointers, [&](gpu::Queue& stream) {
+        stream.mark(*llrs_ready_);
+        enqueue(slot, memory);
+        stream.follow(*decoded_);
+      });
     });
-    return {bits_.on_host(), status_.on_host()};
   }
+
+  void finish(std::size_t place, Slot& slot) override {
+    const DeviceSlot& memory = places_[place];
+    for (std::size_t number = 0; number < memory.chunks.size(); ++number) {
+      settling_on_failure([&] { memory.arrivals[number]->wait(); });
+      for (std::size_t job = memory.chunks[number].first; job < memory.chunks[number].end; ++job) {
+        const std::size_t task = memory.task_of_job[job];
+        slot.deliver(task, result_of(slot.tasks[task], memory.outputs.on_host()[job]));
+      }
+    }
+    for (std::size_t index = 0; index < slot.tasks.size(); ++index) {
+      const Task& task = slot.tasks[index];
+      if (!task.record || task.on_device != nullptr) continue;
+      std::copy_n(memory.kept_sums.on_host() + memory.kept_sums_of(index), task.reach,
+                  task.record.sums(task.selection));
+    }
+  }
+
+  void finish_compiling() override { own_kernels_.finish_compiling(); }
+  [[nodiscard]] std::shared_ptr<SoftPool> pool() const override { return pool_; }
 
   std::shared_ptr<void> allocate_host(std::size_t bytes) override {
     auto memory = device_->allocate_pinned(std::max<std::size_t>(bytes, 1));
@@ -81,49 +92,68 @@ class DeviceSlotDecoder final : public SlotDecoder {
   [[nodiscard]] std::string backend() const override { return device_->backend(); }
 
  private:
-  /// Only a larger slot allocates.
-  static constexpr std::size_t busy_slot_blocks = 256;
-
-  void reserve(std::size_t blocks, std::size_t llr_bytes) {
-    llrs_.reserve(*device_, llr_bytes);
-    bits_.reserve(*device_, blocks * block_stride);
-    status_.reserve(*device_, blocks);
-    recovery_.reserve(blocks);
+  static TaskResult result_of(const Task& task, const kernel::BlockOutput& output) {
+    TaskResult result = {
+        reinterpret_cast<const std::uint8_t*>(output.bits),
+        {(output.verdict & VERDICT_OK) != 0, std::bit_cast<FrameStatus>(output.status)}};
+    if (task.outer_bytes > 0) result.outer_part = {output.verdict << 8};
+    return result;
   }
 
-  void upload(const Slot& slot) {
-    const std::size_t width = bytes_per_llr(slot.format);
-    std::size_t offset = 0;
-    for (auto next = slot.entries.begin(); next != slot.entries.end();) {
-      const auto* const start = static_cast<const std::byte*>(next->llrs);
-      std::size_t bytes = 0;
-      do {
-        bytes += next++->coded_bits() * width;
-      } while (next != slot.entries.end() && next->llrs == start + bytes &&
-               allocations_.one_holds(start, bytes + next->coded_bits() * width));
-      queue_->upload(llrs_.on_device(), start, bytes, offset);
-      offset += bytes;
+  /// No command may go on using memory that the caller is then free to release.
+  template <typename Work>
+  void settling_on_failure(const Work& work) {
+    try {
+      work();
+    } catch (...) {
+      for (const auto& queue : queues_) gpu::wait_quietly([&] { queue->wait(); });
+      throw;
+    }
+  }
+
+  void enqueue(const Slot& slot, DeviceSlot& memory) {
+    for (std::size_t number = 0; number < memory.chunks.size(); ++number) {
+      const Chunk& chunk = memory.chunks[number];
+      gpu::Queue& queue = *queues_.at(turn_++ % queues_.size());
+      for (const Chunk::Copy& copy : chunk.copies) {
+        if (!copy.is_short())
+          queue.upload(memory.input.on_device(), copy.from, copy.bytes, copy.to);
+      }
+      // The first LLRs travel while the host writes the description.
+      if (number == 0) {
+        memory.describe(slot, mixes_, own_kernels_);
+        memory.upload_description(queue);
+        if (slot.on_device) queue.follow(*llrs_ready_);
+      }
+      queue.follow(*decoded_);
+      recovery_.enqueue(queue, slot, memory, chunk);
+      queue.mark(*decoded_);
+      memory.outputs.download(queue, chunk.first, chunk.end);
+      memory.kept_sums.download(queue, chunk.first_sum, chunk.end_sum);
+      queue.mark(*memory.arrivals[number]);
     }
   }
 
   std::shared_ptr<gpu::Device> device_;
-  std::unique_ptr<gpu::Queue> queue_;
+  std::size_t most_chunk_tasks_;
   std::shared_ptr<SoftPool> pool_;
-  gpu::Pipeline pipeline_;
+  std::vector<std::unique_ptr<Mix>> mixes_;
   DeviceRecovery recovery_;
-  HostAllocations allocations_;
-
-  gpu::Growing llrs_;
-  gpu::Mirrored<std::uint8_t> bits_;
-  gpu::Mirrored<FrameStatus> status_;
+  OwnKernels own_kernels_;
+  link::HostAllocations allocations_;
+  std::deque<DeviceSlot> places_;
+  std::array<std::unique_ptr<gpu::Queue>, 4> queues_;
+  std::size_t turn_ = 0;
+  std::unique_ptr<gpu::Marker> llrs_ready_ = device_->make_marker();
+  std::unique_ptr<gpu::Marker> decoded_ = device_->make_marker();
 };
 
 }  // namespace
 
 std::unique_ptr<SlotDecoder> make_device_slot_decoder(std::shared_ptr<gpu::Device> device,
-                                                      const DecoderOptions& options,
-                                                      Variant variant) {
-  return std::make_unique<DeviceSlotDecoder>(std::move(device), options, variant);
+                                                      const NrFamily& family,
+                                                      const Execution& execution) {
+  return std::make_unique<DeviceSlotDecoder>(std::move(device), family, execution);
 }
 
 }  // namespace ldpc::nr

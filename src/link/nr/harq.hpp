@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -13,57 +15,105 @@
 
 namespace ldpc::nr {
 
-/// The inside of a HarqBuffer. Each code block has a float for each position of d before `reach`;
-/// the memory beyond holds anything. A transmission writes its sums beside the earlier ones, so one
-/// that fails halfway changes nothing.
+/// A view of what HARQ keeps of one code block on the host: a header, room for the bits, and a
+/// bfloat16 for each position of d. Those from `reach()` on hold anything. Zeros are an empty one.
+class BlockRecord {
+ public:
+  BlockRecord() = default;
+  explicit BlockRecord(std::uint16_t* words) : words_(words) {}
+
+  static std::size_t words_before_sums(const BlockShape& shape) {
+    return header_words + (shape.block_bits + 15) / 16;
+  }
+  static std::size_t words_with_sums(const BlockShape& shape) {
+    return words_before_sums(shape) + shape.positions();
+  }
+
+  explicit operator bool() const { return words_ != nullptr; }
+  [[nodiscard]] std::uint32_t reach() const { return words_[0]; }
+  [[nodiscard]] bool has_passed() const { return words_[1] != 0; }
+  [[nodiscard]] bool fits(const BlockShape& shape) const {
+    return reach() == 0 ? !has_passed()
+                        : words_[2] == code_of(shape) && words_[3] == shape.block_bits &&
+                              reach() <= shape.positions();
+  }
+  [[nodiscard]] std::uint8_t* bits() const {
+    return reinterpret_cast<std::uint8_t*>(words_ + header_words);
+  }
+  [[nodiscard]] std::uint16_t* sums(const BlockShape& shape) const {
+    return words_ + words_before_sums(shape);
+  }
+
+  /// `passed` is null, or the bits of a block that has passed.
+  void set(const BlockShape& shape, std::uint32_t reach, const std::uint8_t* passed) const {
+    words_[0] = static_cast<std::uint16_t>(reach);
+    words_[1] = passed != nullptr ? 1 : 0;
+    words_[2] = code_of(shape);
+    words_[3] = static_cast<std::uint16_t>(shape.block_bits);
+    if (passed != nullptr) std::copy_n(passed, packed_size(shape.block_bits), bits());
+  }
+  void forget_pass() const { words_[1] = 0; }
+
+ private:
+  static constexpr std::size_t header_words = 4;
+
+  static std::uint16_t code_of(const BlockShape& shape) {
+    return static_cast<std::uint16_t>(2 * shape.z + shape.graph.number - 1);
+  }
+
+  std::uint16_t* words_ = nullptr;
+};
+
+/// The inside of a HarqBuffer. On a device a transmission writes its sums beside the earlier ones,
+/// so one that fails halfway changes nothing.
 class SoftBits {
  public:
   SoftBits() = default;
   SoftBits(const SoftBits&) = delete;
   SoftBits& operator=(const SoftBits&) = delete;
-  ~SoftBits() { leave_device(); }
+  ~SoftBits() { give_back_cells(); }
 
-  /// Throws InputError if the buffer holds another transport block.
-  void require_match(const Segments& wanted) const;
+  /// Throws InputError if the buffer holds another block. Otherwise brings the sums to the pool's
+  /// device, or to the host if that is null.
+  void prepare(const Segments& wanted, const std::shared_ptr<SoftPool>& pool);
+  /// Ends a transmission on the device: the block's next sums take the place of the earlier ones.
+  void accept(std::size_t block) { std::swap(cells_[block], next_cells_[block]); }
+  /// Ends a slot, whether or not it failed.
+  void release();
 
-  /// Both bring the sums there, and make room for the next ones.
-  void prepare_on_host(const Segments& wanted);
-  void prepare_on_device(const Segments& wanted, const std::shared_ptr<SoftPool>& pool);
-  /// Counts a transmission, whose sums take the place of the earlier ones.
-  void accept(std::uint32_t new_reach);
-
-  [[nodiscard]] const float* on_host(std::size_t block) const {
-    return &host_[block * segments->positions()];
+  /// It has sums only while they are on the host.
+  [[nodiscard]] BlockRecord record(std::size_t block) {
+    return BlockRecord(&records_[block * record_words()]);
   }
-  [[nodiscard]] float* next_on_host(std::size_t block) {
-    return &next_host_[block * segments->positions()];
-  }
-  [[nodiscard]] const SoftPool::Cell& on_device(std::size_t block) const { return cells_[block]; }
-  [[nodiscard]] const SoftPool::Cell& next_on_device(std::size_t block) const {
+  [[nodiscard]] bool is_on_device() const { return pool_ != nullptr; }
+  [[nodiscard]] const SoftPool::Cell& cell(std::size_t block) const { return cells_[block]; }
+  [[nodiscard]] const SoftPool::Cell& next_cell(std::size_t block) const {
     return next_cells_[block];
   }
 
-  /// Copies out the soft bits, the blocks `stride` apart.
-  void read(float* to, std::size_t stride) const;
+  /// A copy of the records, with their sums.
+  [[nodiscard]] std::vector<std::uint16_t> whole_records();
 
   /// Meaningless while `transmissions` is 0.
   std::optional<Segments> segments;
-  std::uint32_t reach = 0;
   std::uint32_t transmissions = 0;
+  std::atomic<bool> is_in_flight = false;
 
  private:
-  void move_to_host();
-  void move_to_device(const std::shared_ptr<SoftPool>& pool);
-  void leave_device();
+  [[nodiscard]] std::size_t record_words() const;
+  void move_to(const std::shared_ptr<SoftPool>& pool);
+  void give_back_cells();
 
-  std::vector<float> host_, next_host_;
-  /// Null while the soft bits are on the host.
+  std::vector<std::uint16_t> records_;
+  /// Null while the sums are on the host.
   std::shared_ptr<SoftPool> pool_;
   std::vector<SoftPool::Cell> cells_, next_cells_;
 };
 
+struct HarqBuffer::Impl : SoftBits {};
+
 struct HarqAccess {
-  static SoftBits& soft_bits(HarqBuffer& buffer);
+  static std::shared_ptr<SoftBits> soft_bits(HarqBuffer& buffer) { return buffer.impl_; }
 };
 
 /// The size of the saved buffer that `bytes` starts with, or of a header if they are too few to

@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <list>
-#include <utility>
+#include <array>
 #include <vector>
 
 #include "api/backends.hpp"
+#include "ldpc/error.hpp"
 #include "link/nr/host_recovery.hpp"
 #include "link/nr/slot_decoder.hpp"
 #include "support/workers.hpp"
@@ -11,91 +11,71 @@
 namespace ldpc::nr {
 namespace {
 
-/// One thread's decoders for the codes that it met last. There are over 4000 codes in all.
-class RecentDecoders {
- public:
-  Decoder& decoder_for(const SlotEntry& entry, const DecoderOptions& options,
-                       const Execution& execution) {
-    const auto found = std::ranges::find(decoders_, entry.code_key(), &Keyed::first);
-    if (found != decoders_.end()) {
-      decoders_.splice(decoders_.begin(), decoders_, found);
-    } else {
-      decoders_.emplace_front(entry.code_key(), Decoder(entry.code(), options, execution));
-      if (decoders_.size() > kept) decoders_.pop_back();
-    }
-    return decoders_.front().second;
-  }
-
- private:
-  using Keyed = std::pair<std::uint32_t, Decoder>;
-  static constexpr std::size_t kept = 128;
-
-  std::list<Keyed> decoders_;
-};
-
-Execution one_frame_on_host(const Execution& execution) {
-  return {.backend = on_host(execution).backend,
-          .threads = 1,
-          .variant = execution.variant,
-          .batch = 1};
-}
-
 class HostSlotDecoder final : public SlotDecoder {
  public:
-  HostSlotDecoder(const DecoderOptions& options, const Execution& execution)
-      : options_(options),
-        execution_(one_frame_on_host(execution)),
-        smallest_(nr_code(nr_bg2, 2, nr_core_rows), options_, execution_),
+  HostSlotDecoder(const NrFamily& family, const Execution& execution)
+      : engine_(make_nr_engine(family, execution)),
         threads_(thread_count(execution.threads)),
-        workers_(threads_.size()) {}
+        recoveries_(threads_.size()) {}
 
-  DecodedBlocks decode(const Slot& slot) override {
-    bits_.resize(std::max(bits_.size(), slot.code_blocks * block_stride));
-    status_.resize(slot.code_blocks);
-    for (const SlotEntry& entry : slot.entries) {
-      if (entry.soft != nullptr) entry.soft->prepare_on_host(entry.matching);
+  void begin(std::size_t /*place*/, const Slot& slot) override {
+    if (slot.on_device) {
+      throw BackendError("device pointers need the cuda back end, but this receiver uses " +
+                         backend());
     }
-    threads_.for_each(slot.code_blocks, [&](std::size_t thread, std::size_t index) {
-      const SlotEntry& entry =
-          *(std::ranges::upper_bound(slot.entries, index, {}, &SlotEntry::first_block) - 1);
-      Worker& worker = workers_[thread];
-      Decoder& decoder = worker.decoders.decoder_for(entry, options_, execution_);
-      const bool had_nan = worker.recovery.recover(slot, entry, index - entry.first_block);
-      decoder.decode(worker.recovery.frame(),
-                     {&bits_[index * block_stride], packed_size(decoder.output_size())},
-                     {&status_[index], 1});
-      status_[index].had_nan = had_nan;
+  }
+
+  void finish(std::size_t /*place*/, Slot& slot) override {
+    outputs_.resize(std::max(outputs_.size(), slot.tasks.size()));
+    threads_.for_each(slot.tasks.size(), [&](std::size_t thread, std::size_t index) {
+      outputs_[index].status = decode(thread, slot, slot.tasks[index], outputs_[index].bits.data());
     });
-    return {bits_.data(), status_.data()};
+    for (std::size_t index = 0; index < slot.tasks.size(); ++index) {
+      slot.deliver(index, {outputs_[index].bits.data(), outputs_[index].status});
+    }
   }
 
   std::shared_ptr<void> allocate_host(std::size_t bytes) override {
-    return smallest_.allocate_host(bytes);
+    return allocate_aligned(bytes);
   }
-
-  [[nodiscard]] std::string backend() const override { return smallest_.backend(); }
+  [[nodiscard]] std::string backend() const override { return engine_->backend(); }
 
  private:
-  struct Worker {
-    RecentDecoders decoders;
-    HostRecovery recovery;
+  struct Decoded {
+    std::array<std::uint8_t, packed_size(nr_bg1.max_block_bits())> bits;
+    Status status;
   };
 
-  DecoderOptions options_;
-  Execution execution_;
-  /// Shows at once whether the back end is there, and speaks for it.
-  Decoder smallest_;
+  Status decode(std::size_t thread, const Slot& slot, const Task& task, std::uint8_t* bits) {
+    HostRecovery& recovery = recoveries_[thread];
+    const bool had_nan = recovery.recover(slot, task);
+    const Selection& block = task.selection;
+    FrameStop stop{task.iterations};
+    // The fillers are zeros, which leave a CRC that holds as it is.
+    if (task.shape.has_crc) {
+      stop.accepts = [&task](const std::uint8_t* message) {
+        return crc_of(task.selection.crc).holds(message, task.shape.message_bits());
+      };
+    }
+    FrameStatus ldpc = engine_->decode(thread, task.shape, recovery.frame(), stop, bits);
+    ldpc.had_nan = had_nan;
+    const bool holds = task.shape.has_crc && crc_of(block.crc).holds(bits, block.block_bits);
+    return {kernel::is_block_ok(task.shape.has_crc, holds, ldpc.converged,
+                                link::all_zero(bits, block.block_bits)),
+            ldpc};
+  }
+
+  std::unique_ptr<NrEngine> engine_;
   Workers threads_;
-  std::vector<Worker> workers_;
-  std::vector<std::uint8_t> bits_;
-  std::vector<FrameStatus> status_;
+  std::vector<HostRecovery> recoveries_;
+  std::vector<Decoded> outputs_;
 };
 
 }  // namespace
 
-std::unique_ptr<SlotDecoder> make_host_slot_decoder(const DecoderOptions& options,
+std::unique_ptr<SlotDecoder> make_host_slot_decoder(const NrFamily& family,
                                                     const Execution& execution) {
-  return std::make_unique<HostSlotDecoder>(options, execution);
+  return std::make_unique<HostSlotDecoder>(family, execution);
 }
 
 }  // namespace ldpc::nr

@@ -1,110 +1,199 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
 #include <utility>
 #include <vector>
 
 #include "api/backends.hpp"
 #include "ldpc/error.hpp"
 #include "ldpc/nr.hpp"
-#include "link/common/sizes.hpp"
 #include "link/nr/slot_decoder.hpp"
 
 namespace ldpc::nr {
 namespace {
 
-/// Joins the code blocks into the payload, and checks the CRCs.
-Status assemble(const SlotEntry& entry, const DecodedBlocks& decoded, const Reception& reception) {
-  const RateMatching& matching = entry.matching;
-  const link::Crc& crc = crcs().of_transport_block(matching);
-  link::Crc::Remainder remainder = {};
-  Status whole = {.ok = true, .ldpc = {.converged = true}};
-  reception.payload.back() = 0;
-  for (std::size_t block = 0; block < matching.blocks; ++block) {
-    const std::uint8_t* const bits = decoded.bits + (entry.first_block + block) * block_stride;
-    const FrameStatus ldpc = decoded.status[entry.first_block + block];
-    link::copy_bits(reception.payload.data(), matching.payload_start(block), bits, 0,
-                    matching.payload_share(block));
-    remainder = crc.divide(bits, matching.piece_bits, remainder);
-
-    const bool crc_holds = matching.blocks == 1 ? remainder == link::Crc::Remainder{}
-                                                : crcs().crc24b.holds(bits, matching.block_bits);
-    const bool ok = crc_holds && (ldpc.converged || !link::all_zero(bits, matching.block_bits));
-    if (!reception.code_blocks.empty()) reception.code_blocks[block] = {ok, ldpc};
-    whole = {whole.ok && ok,
-             {std::max(whole.ldpc.iterations, ldpc.iterations),
-              whole.ldpc.converged && ldpc.converged, whole.ldpc.had_nan || ldpc.had_nan}};
-  }
-  whole.ok = whole.ok && remainder == link::Crc::Remainder{};
-  return whole;
+DecoderOptions for_code_blocks(DecoderOptions options) {
+  if (options.output != Output::info) throw InputError("a 5G receiver returns payloads alone");
+  options.positive_is_one = false;
+  return options;
 }
+
+struct Flight {
+  Slot slot;
+  std::vector<std::span<std::uint16_t>> harq_memory;
+  std::promise<void> done;
+  std::function<void(std::exception_ptr)> on_done;
+};
 
 }  // namespace
 
-struct Receiver::Impl {
-  Impl(DecoderOptions options, const Execution& execution)
-      : sign(std::exchange(options.positive_is_one, false) ? -1 : 1) {
-    if (options.output != Output::info) throw InputError("a 5G receiver returns payloads alone");
-    const Plan plan = make_plan(nr_code(nr_bg1, 384, nr_bg1.rows), options);
-    byte_unit = plan.numbers.llr_step != 0 ? plan.numbers.llr_step : 1;
-    use_device(plan, execution, [&](const std::shared_ptr<gpu::Device>& device) {
-      decoder = make_device_slot_decoder(device, options, execution.variant);
+class Receiver::Impl {
+ public:
+  Impl(const DecoderOptions& options, const Execution& execution)
+      : family_(for_code_blocks(options)) {
+    const Plan largest = family_.whole({});
+    use_device(largest, execution, [&](const std::shared_ptr<gpu::Device>& device) {
+      start_on(make_device_slot_decoder(device, family_, execution), largest, options);
     });
-    if (!decoder) decoder = make_host_slot_decoder(options, execution);
+    if (!decoder_) start_on(make_host_slot_decoder(family_, on_host(execution)), largest, options);
   }
 
-  Slot checked(std::span<const Reception> receptions) {
-    Slot slot;
-    slot.format = receptions.front().llrs.format();
-    slot.factor = slot.format == LlrFormat::i8 ? sign * byte_unit : sign;
-    entries.clear();
-    buffers.clear();
-    std::size_t llrs = 0;
-    for (const Reception& reception : receptions) {
-      if (reception.llrs.format() != slot.format) {
-        throw InputError("the LLRs of one slot must share a format");
-      }
-      add_entry(reception, slot.code_blocks);
-      slot.code_blocks += entries.back().matching.blocks;
-      llrs += reception.llrs.size();
-      if (llrs > most_slot_llrs || slot.code_blocks > most_slot_blocks) {
-        throw InputError(fmt::format("a slot holds at most {} LLRs and {} code blocks",
-                                     most_slot_llrs, most_slot_blocks));
-      }
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
+
+  ~Impl() {
+    {
+      const std::lock_guard lock(mutex_);
+      is_closing_ = true;
     }
-    std::ranges::sort(buffers);
-    if (std::ranges::adjacent_find(buffers) != buffers.end()) {
-      throw InputError("two transport blocks of one slot share a HARQ buffer");
-    }
-    slot.entries = entries;
-    return slot;
+    changed_.notify_all();
+    if (finisher_.joinable()) finisher_.join();
   }
 
-  void add_entry(const Reception& reception, std::size_t first_block) {
-    SlotEntry entry = {.matching = RateMatching(reception.block),
-                       .llrs = reception.llrs.data(),
-                       .first_block = static_cast<std::uint32_t>(first_block)};
-    link::require_size("the input", reception.llrs.size(), reception.block.coded_bits, "LLRs");
-    link::require_size("the payload", reception.payload.size(),
-                       packed_size(reception.block.payload_bits), "bytes");
-    if (!reception.code_blocks.empty()) {
-      link::require_size("the code blocks' status", reception.code_blocks.size(),
-                         entry.matching.blocks, "entries");
+  [[nodiscard]] SlotDecoder& decoder() const { return *decoder_; }
+
+  template <typename AnyReception>
+  void decode(std::span<const AnyReception> slot, std::span<Status> status,
+              std::optional<OnDevice> on_device) {
+    {
+      std::unique_lock lock(mutex_);
+      changed_.wait(lock, [&] { return in_flight_.empty(); });
     }
-    if (reception.harq != nullptr) {
-      entry.soft = &HarqAccess::soft_bits(*reception.harq);
-      entry.soft->require_match(entry.matching);
-      entry.earlier_reach = entry.soft->reach;
-      buffers.push_back(entry.soft);
-    }
-    entry.reach = std::max(entry.earlier_reach, entry.matching.reach());
-    entries.push_back(entry);
+    if (const std::exception_ptr error = finish(begin(slot, status, on_device)))
+      std::rethrow_exception(error);
   }
 
-  float sign;
-  /// The LLR of an 8-bit 1.
-  float byte_unit = 1;
-  std::unique_ptr<SlotDecoder> decoder;
-  std::vector<SlotEntry> entries;
-  std::vector<SoftBits*> buffers;
+  template <typename AnyReception>
+  std::future<void> submit(std::span<const AnyReception> slot, std::span<Status> status,
+                           Submission submission) {
+    if (!finisher_.joinable()) finisher_ = std::thread([this] { finish_in_turn(); });
+    std::promise<void> done;
+    std::future<void> future = done.get_future();
+    const std::size_t place = begin(slot, status, submission.on_device);
+    flights_.at(place).done = std::move(done);
+    flights_.at(place).on_done = std::move(submission.on_done);
+    {
+      const std::lock_guard lock(mutex_);
+      in_flight_.push_back(place);
+    }
+    changed_.notify_all();
+    return future;
+  }
+
+ private:
+  /// A slot of silence makes the driver load every kernel, and the system map the memory.
+  void start_on(std::unique_ptr<SlotDecoder> decoder, const Plan& largest,
+                const DecoderOptions& options) {
+    decoder_ = std::move(decoder);
+    rules_ = {options.positive_is_one ? -1.0F : 1.0F,
+              largest.numbers.llr_step != 0 ? largest.numbers.llr_step : 1, largest.iterations,
+              decoder_->pool()};
+    const CodeBlock block = {
+        .base_graph = 2, .lifting_size = 4, .coded_bits = 48, .crc = Crc::crc16};
+    const std::vector<std::int8_t> silence(block.coded_bits);
+    std::vector<std::uint8_t> bits(packed_size(block.bits()));
+    const BlockReception reception = {
+        .block = block, .llrs = silence, .bits = bits, .iterations = 1};
+    Status status;
+    try {
+      decode(std::span(&reception, 1), {&status, 1}, std::nullopt);
+    } catch (...) {
+      decoder_.reset();
+      throw;
+    }
+  }
+
+  template <typename AnyReception>
+  std::size_t begin(std::span<const AnyReception> receptions, std::span<Status> status,
+                    std::optional<OnDevice> on_device) {
+    const std::size_t place = claim_place(receptions);
+    Slot& slot = flights_.at(place).slot;
+    try {
+      slot.on_device = on_device;
+      slot.describe(rules_, receptions, status);
+      decoder_->begin(place, slot);
+    } catch (...) {
+      slot.release();
+      throw;
+    }
+    return place;
+  }
+
+  template <typename AnyReception>
+  std::size_t claim_place(std::span<const AnyReception> receptions) {
+    const std::lock_guard lock(mutex_);
+    if (in_flight_.size() == most_in_flight) {
+      throw QueueFull(fmt::format("{} slots are in flight already: wait for one", most_in_flight));
+    }
+    std::size_t place = 0;
+    while (std::ranges::count(in_flight_, place) > 0) ++place;
+
+    auto& own = flights_.at(place).harq_memory;
+    own.clear();
+    for (const AnyReception& reception : receptions) {
+      if (!reception.harq_memory.empty()) own.push_back(reception.harq_memory);
+    }
+    auto all = own;
+    for (const std::size_t other : in_flight_) {
+      std::ranges::copy(flights_.at(other).harq_memory, std::back_inserter(all));
+    }
+    std::ranges::sort(all, {}, [](const auto& memory) { return memory.data(); });
+    const auto overlap = [](const auto& a, const auto& b) {
+      return a.data() + a.size() > b.data();
+    };
+    if (std::ranges::adjacent_find(all, overlap) != all.end()) {
+      throw InputError("two blocks in flight share HARQ memory");
+    }
+    return place;
+  }
+
+  std::exception_ptr finish(std::size_t place) {
+    Slot& slot = flights_.at(place).slot;
+    std::exception_ptr error;
+    try {
+      decoder_->finish(place, slot);
+      slot.conclude();
+    } catch (...) {
+      error = std::current_exception();
+    }
+    slot.release();
+    return error;
+  }
+
+  void finish_in_turn() {
+    for (std::unique_lock lock(mutex_);; lock.lock()) {
+      changed_.wait(lock, [&] { return is_closing_ || !in_flight_.empty(); });
+      if (in_flight_.empty()) return;
+      const std::size_t place = in_flight_.front();
+      lock.unlock();
+      const std::exception_ptr error = finish(place);
+      std::promise<void> done = std::move(flights_.at(place).done);
+      const auto on_done = std::exchange(flights_.at(place).on_done, nullptr);
+      lock.lock();
+      in_flight_.pop_front();
+      lock.unlock();
+      changed_.notify_all();
+      if (on_done) on_done(error);
+      error ? done.set_exception(error) : done.set_value();
+    }
+  }
+
+  NrFamily family_;
+  SlotRules rules_;
+  std::unique_ptr<SlotDecoder> decoder_;
+  std::array<Flight, most_in_flight> flights_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  /// The places of the submitted slots, the oldest first.
+  std::deque<std::size_t> in_flight_;
+  bool is_closing_ = false;
+  std::thread finisher_;
 };
 
 Receiver::Receiver(const DecoderOptions& options, const Execution& execution)
@@ -113,15 +202,9 @@ Receiver::Receiver(Receiver&& other) noexcept = default;
 Receiver& Receiver::operator=(Receiver&& other) noexcept = default;
 Receiver::~Receiver() = default;
 
-void Receiver::decode(std::span<const Reception> slot, std::span<Status> status) {
-  link::require_size("the status", status.size(), slot.size(), "entries");
-  if (slot.empty()) return;
-  const DecodedBlocks decoded = impl_->decoder->decode(impl_->checked(slot));
-  for (std::size_t i = 0; i < slot.size(); ++i) {
-    const SlotEntry& entry = impl_->entries[i];
-    status[i] = assemble(entry, decoded, slot[i]);
-    if (entry.soft != nullptr) entry.soft->accept(entry.reach);
-  }
+void Receiver::decode(std::span<const Reception> slot, std::span<Status> status,
+                      std::optional<OnDevice> on_device) {
+  impl_->decode(slot, status, on_device);
 }
 
 Status Receiver::decode(const Reception& reception) {
@@ -130,10 +213,27 @@ Status Receiver::decode(const Reception& reception) {
   return status;
 }
 
-std::shared_ptr<void> Receiver::allocate_host(std::size_t bytes) {
-  return impl_->decoder->allocate_host(bytes);
+void Receiver::decode_blocks(std::span<const BlockReception> slot, std::span<Status> status,
+                             std::optional<OnDevice> on_device) {
+  impl_->decode(slot, status, on_device);
 }
 
-std::string Receiver::backend() const { return impl_->decoder->backend(); }
+std::future<void> Receiver::submit(std::span<const Reception> slot, std::span<Status> status,
+                                   Submission submission) {
+  return impl_->submit(slot, status, std::move(submission));
+}
+
+std::future<void> Receiver::submit_blocks(std::span<const BlockReception> slot,
+                                          std::span<Status> status, Submission submission) {
+  return impl_->submit(slot, status, std::move(submission));
+}
+
+void Receiver::finish_compiling() { impl_->decoder().finish_compiling(); }
+
+std::shared_ptr<void> Receiver::allocate_host(std::size_t bytes) {
+  return impl_->decoder().allocate_host(bytes);
+}
+
+std::string Receiver::backend() const { return impl_->decoder().backend(); }
 
 }  // namespace ldpc::nr

@@ -6,7 +6,7 @@
 namespace ldpc::nr::kernel {
 
 using gain::GainRule;
-using host_dialect::u32;
+using namespace host_dialect;
 
 #define INLINE LDPC_KERNEL_INLINE
 #include "../../../kernels/nr/soft_bits.h"

@@ -8,7 +8,9 @@
 namespace ldpc::nr {
 
 SoftPool::SoftPool(std::shared_ptr<gpu::Device> device)
-    : device_(std::move(device)), queue_(device_->make_queue()) {}
+    : device_(std::move(device)), queue_(device_->make_queue()) {
+  add_page();
+}
 
 void SoftPool::take(std::vector<Cell>& cells, std::size_t count) {
   const std::lock_guard lock(mutex_);
@@ -25,39 +27,39 @@ void SoftPool::give_back(std::vector<Cell>& cells) {
   cells.clear();
 }
 
-void SoftPool::upload(const Cell* cells, const float* from, std::size_t blocks, std::size_t floats,
+void SoftPool::upload(std::span<const Cell> cells, const std::uint16_t* from, std::size_t sums,
                       std::size_t stride) {
   const std::lock_guard lock(mutex_);
   gpu::run_and_wait(*queue_, [&] {
-    for (std::size_t block = 0; block < blocks; ++block) {
-      queue_->upload(cells[block].page, from + block * stride, floats * sizeof(float),
-                     cells[block].offset * sizeof(float));
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      queue_->upload(cells[i].page, from + i * stride, sums * sizeof(*from),
+                     cells[i].offset * sizeof(*from));
     }
   });
 }
 
-void SoftPool::download(float* to, const Cell* cells, std::size_t blocks, std::size_t floats,
+void SoftPool::download(std::uint16_t* to, std::span<const Cell> cells, std::size_t sums,
                         std::size_t stride) {
   const std::lock_guard lock(mutex_);
   gpu::run_and_wait(*queue_, [&] {
-    for (std::size_t block = 0; block < blocks; ++block) {
-      queue_->download(to + block * stride, cells[block].page, floats * sizeof(float),
-                       cells[block].offset * sizeof(float));
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      queue_->download(to + i * stride, cells[i].page, sums * sizeof(*to),
+                       cells[i].offset * sizeof(*to));
     }
   });
 }
 
 void SoftPool::add_page() {
   // The first page holds a busy slot, in 26 MB; none is over 830 MB.
-  constexpr std::size_t cell_bytes = cell_floats * sizeof(float);
-  const std::size_t count = std::min(std::clamp<std::size_t>(cells_, 256, 8192),
+  constexpr std::size_t cell_bytes = cell_sums * sizeof(std::uint16_t);
+  const std::size_t count = std::min(std::clamp<std::size_t>(cells_, 512, 16384),
                                      device_->limits().largest_buffer / cell_bytes);
   pages_.push_back(device_->allocate(count * cell_bytes));
   cells_ += count;
   // So that giving back, which destructors do, never allocates.
   free_.reserve(cells_);
   for (std::size_t cell = count; cell-- > 0;) {
-    free_.push_back({pages_.back(), static_cast<std::uint32_t>(cell * cell_floats)});
+    free_.push_back({pages_.back(), static_cast<std::uint32_t>(cell * cell_sums)});
   }
 }
 

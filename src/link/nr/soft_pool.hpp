@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include "gpu/runtime/device.hpp"
@@ -16,11 +17,11 @@ namespace ldpc::nr {
 class SoftPool {
  public:
   /// The positions of the largest code block.
-  static constexpr std::size_t cell_floats = std::size_t{66} * 384;
+  static constexpr std::size_t cell_sums = std::size_t{66} * 384;
 
   struct Cell {
     gpu::Pointer page;
-    /// In floats.
+    /// In sums.
     std::uint32_t offset = 0;
   };
 
@@ -31,11 +32,10 @@ class SoftPool {
   /// Empties `cells`.
   void give_back(std::vector<Cell>& cells);
 
-  /// Both copy the first `floats` of `blocks` cells, which lie `stride` apart on the host, and
-  /// wait.
-  void upload(const Cell* cells, const float* from, std::size_t blocks, std::size_t floats,
+  /// Both copy the first `sums` of each cell, which lie `stride` apart on the host, and wait.
+  void upload(std::span<const Cell> cells, const std::uint16_t* from, std::size_t sums,
               std::size_t stride);
-  void download(float* to, const Cell* cells, std::size_t blocks, std::size_t floats,
+  void download(std::uint16_t* to, std::span<const Cell> cells, std::size_t sums,
                 std::size_t stride);
 
  private:

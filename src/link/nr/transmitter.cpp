@@ -1,54 +1,85 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 #include "ldpc/encoder.hpp"
 #include "ldpc/nr.hpp"
 #include "link/common/sizes.hpp"
 #include "link/nr/rate_matching.hpp"
+#include "link/nr/scrambling.hpp"
 
 namespace ldpc::nr {
+namespace {
+
+/// Bit i of each symbol comes from row i. Four symbols fit a word.
+void interleave(const std::uint8_t* rows, std::size_t row_bytes, std::uint32_t qm,
+                std::uint8_t* out) {
+  std::array<std::uint64_t, 16> spread = {};
+  for (std::size_t nibble = 1; nibble < spread.size(); ++nibble) {
+    spread[nibble] = spread[nibble / 2] << qm | nibble % 2;
+  }
+  for (std::size_t byte = 0; byte < row_bytes; ++byte) {
+    std::array<std::uint64_t, 2> halves = {};
+    for (std::size_t row = 0; row < qm; ++row) {
+      const std::uint8_t bits = rows[row * row_bytes + byte];
+      halves = {halves[0] << 1 | spread[bits >> 4], halves[1] << 1 | spread[bits & 15]};
+    }
+    for (const std::uint64_t half : halves) {
+      for (std::uint32_t left = qm / 2; left-- > 0;) *out++ = half >> 8 * left;
+    }
+  }
+}
+
+void scramble(std::uint32_t c_init, std::size_t offset, std::size_t bits, std::uint8_t* coded) {
+  std::vector<std::uint64_t> sequence;
+  append_scrambling(c_init, offset + bits, sequence);
+  for (std::size_t i = 0; i < bits; ++i) {
+    coded[i / 8] ^= (sequence[(offset + i) / 64] >> (offset + i) % 64 & 1) << (7 - i % 8);
+  }
+}
+
+}  // namespace
 
 struct Transmitter::Impl {
-  const Encoder& encoder_for(const RateMatching& matching) {
-    const std::pair key(matching.graph.number, matching.z);
+  /// Encodes `message`, and leaves the block's coded bits in `symbols`.
+  void send(const Selection& selection) {
+    const std::uint32_t block_rows = selection.rows_for(selection.reach());
+    const std::tuple key(selection.graph.number, selection.z, block_rows);
     auto found = encoders.find(key);
     if (found == encoders.end()) {
-      found = encoders.emplace(key, nr_code(matching.graph, matching.z, matching.graph.rows)).first;
+      found = encoders.emplace(key, nr_code(selection.graph, selection.z, block_rows)).first;
     }
-    return found->second;
-  }
+    encoded.resize(packed_size(selection.positions(block_rows)));
+    found->second.encode(message, encoded);
 
-  void encode_block(const RateMatching& matching, std::uint32_t block) {
-    message.assign(packed_size(std::size_t{matching.graph.info_columns} * matching.z), 0);
-    link::copy_bits(message.data(), 0, with_crc.data(), matching.payload_start(block),
-                    matching.piece_bits);
-    if (matching.blocks > 1) crcs().crc24b.append(message.data(), matching.piece_bits);
-    encoded.resize(packed_size(matching.positions()));
-    encoder_for(matching).encode(message, encoded);
-  }
-
-  /// Selects and interleaves: bit i of each symbol comes from the i-th run of the circle. `coded`
-  /// starts as zeros.
-  void match_rate(const RateMatching& matching, std::uint32_t block, std::uint8_t* coded) const {
-    const std::uint32_t end = matching.coded_start(block + 1);
-    std::uint32_t place = matching.first_place;
-    for (std::uint32_t bit = 0; bit < matching.qm; ++bit) {
-      for (std::uint32_t to = matching.coded_start(block) + bit; to < end; to += matching.qm) {
-        coded[to / 8] |= (link::read_bit(encoded.data(), matching.position_of(place)) ? 1 : 0)
-                         << (7 - to % 8);
-        if (++place == matching.circle) place = 0;
+    const std::uint32_t row_bits = selection.coded_bits / selection.qm;
+    const std::size_t row_bytes = packed_size(row_bits);
+    rows.assign(selection.qm * row_bytes, 0);
+    std::uint32_t place = selection.first_place;
+    for (std::uint32_t row = 0; row < selection.qm; ++row) {
+      for (std::uint32_t done = 0; done < row_bits;) {
+        const std::uint32_t run = std::min(row_bits - done, selection.run_from(place));
+        link::copy_bits(&rows[row * row_bytes], done, encoded.data(), selection.position_of(place),
+                        run);
+        done += run;
+        place = (place + run) % selection.circle;
       }
     }
+    symbols = rows;
+    if (selection.qm > 1) interleave(rows.data(), row_bytes, selection.qm, symbols.data());
   }
 
-  /// By base graph and lifting size.
-  std::map<std::pair<int, std::uint32_t>, Encoder> encoders;
-  std::vector<std::uint8_t> with_crc;
-  std::vector<std::uint8_t> message;
-  std::vector<std::uint8_t> encoded;
+  void set_message(const BlockShape& shape, const std::uint8_t* bits, std::size_t first,
+                   std::size_t count) {
+    message.assign(packed_size(std::size_t{shape.graph.info_columns} * shape.z), 0);
+    link::copy_bits(message.data(), 0, bits, first, count);
+  }
+
+  /// By base graph, lifting size and block rows.
+  std::map<std::tuple<int, std::uint32_t, std::uint32_t>, Encoder> encoders;
+  std::vector<std::uint8_t> with_crc, message, encoded, rows, symbols;
 };
 
 Transmitter::Transmitter() : impl_(std::make_unique<Impl>()) {}
@@ -64,12 +95,32 @@ void Transmitter::encode(const TransportBlock& block, std::span<const std::uint8
 
   impl_->with_crc.assign(payload.begin(), payload.end());
   impl_->with_crc.resize(packed_size(matching.payload_start(matching.blocks)));
-  crcs().of_transport_block(matching).append(impl_->with_crc.data(), matching.payload_bits);
-  std::ranges::fill(coded, 0);
+  crc_of(matching.outer_crc()).append(impl_->with_crc.data(), matching.payload_bits);
+  coded.back() = 0;
   for (std::uint32_t index = 0; index < matching.blocks; ++index) {
-    impl_->encode_block(matching, index);
-    impl_->match_rate(matching, index, coded.data());
+    const Selection selection = matching.selection(index);
+    if (selection.coded_bits == 0) continue;
+    impl_->set_message(matching, impl_->with_crc.data(), matching.payload_start(index),
+                       matching.piece_bits);
+    if (matching.blocks > 1)
+      crc_of(matching.crc).append(impl_->message.data(), matching.piece_bits);
+    impl_->send(selection);
+    link::copy_bits(coded.data(), matching.coded_start(index), impl_->symbols.data(), 0,
+                    selection.coded_bits);
   }
+  if (block.scrambling) scramble(*block.scrambling, 0, block.coded_bits, coded.data());
+}
+
+void Transmitter::encode_block(const CodeBlock& block, std::span<const std::uint8_t> bits,
+                               std::span<std::uint8_t> coded) {
+  const Selection selection(block);
+  link::require_size("the block", bits.size(), packed_size(block.bits()), "bytes");
+  link::require_size("the output", coded.size(), packed_size(block.coded_bits), "bytes");
+  impl_->set_message(selection, bits.data(), 0, block.bits());
+  impl_->send(selection);
+  std::copy_n(impl_->symbols.begin(), coded.size(), coded.begin());
+  if (block.scrambling)
+    scramble(*block.scrambling, block.scrambling_offset, block.coded_bits, coded.data());
 }
 
 }  // namespace ldpc::nr

@@ -11,9 +11,24 @@
 namespace ldpc::cuda {
 namespace {
 
-std::shared_ptr<void> make_event(void* context) {
-  return make_owned(context, driver().create_event, driver().destroy_event, event_without_timing);
-}
+class CudaMarker final : public gpu::Marker {
+ public:
+  explicit CudaMarker(void* context)
+      : context_(context),
+        event_(make_owned(context, driver().create_event, driver().destroy_event,
+                          event_without_timing)) {}
+
+  [[nodiscard]] void* event() const { return event_.get(); }
+
+  void wait() override {
+    const Current current(context_);
+    driver().wait_for_event(event());
+  }
+
+ private:
+  void* context_;
+  std::shared_ptr<void> event_;
+};
 
 class CudaKernel final : public gpu::Kernel {
  public:
@@ -58,8 +73,8 @@ class CudaKernel final : public gpu::Kernel {
 class CudaQueue final : public gpu::Queue {
  public:
   /// A caller's stream comes with no owner.
-  CudaQueue(void* context, void* stream, std::shared_ptr<void> owner, std::shared_ptr<void> event)
-      : context_(context), stream_(stream), owner_(std::move(owner)), event_(std::move(event)) {}
+  CudaQueue(void* context, void* stream, std::shared_ptr<void> owner)
+      : context_(context), stream_(stream), owner_(std::move(owner)) {}
 
   void upload(gpu::Pointer to, const void* from, std::size_t bytes, std::size_t offset) override {
     const Current current(context_);
@@ -94,10 +109,14 @@ class CudaQueue final : public gpu::Queue {
     driver().launch(&launch, own_kernel.function(), values.data(), nullptr);
   }
 
-  void follow(gpu::Queue& other) override {
+  void mark(gpu::Marker& marker) override {
     const Current current(context_);
-    driver().record_event(event_.get(), static_cast<CudaQueue&>(other).stream_);
-    driver().follow_event(stream_, event_.get(), 0);
+    driver().record_event(static_cast<CudaMarker&>(marker).event(), stream_);
+  }
+
+  void follow(gpu::Marker& marker) override {
+    const Current current(context_);
+    driver().follow_event(stream_, static_cast<CudaMarker&>(marker).event(), 0);
   }
 
   void wait() override {
@@ -109,7 +128,6 @@ class CudaQueue final : public gpu::Queue {
   void* context_;
   void* stream_;
   std::shared_ptr<void> owner_;
-  std::shared_ptr<void> event_;
 };
 
 int device_at(std::size_t index) {
@@ -145,7 +163,7 @@ class CudaDevice final : public gpu::Device {
     // The primary context is shared with the caller's CUDA code. It is never released, since
     // starting it again would cost each new decoder a large part of a second.
     driver().retain_context(&context_, device_at(index));
-    last_stream_work_ = make_event(context_);
+    last_stream_work_ = std::make_unique<CudaMarker>(context_);
   }
 
   [[nodiscard]] std::string backend() const override { return fmt::format("cuda:{}", index_); }
@@ -174,10 +192,14 @@ class CudaDevice final : public gpu::Device {
   std::unique_ptr<gpu::Queue> make_queue() override {
     const auto stream =
         make_owned(context_, driver().create_stream, driver().destroy_stream, stream_non_blocking);
-    return std::make_unique<CudaQueue>(context_, stream.get(), stream, make_event(context_));
+    return std::make_unique<CudaQueue>(context_, stream.get(), stream);
   }
 
-  void on_stream(void* stream, std::initializer_list<const void*> pointers,
+  std::unique_ptr<gpu::Marker> make_marker() override {
+    return std::make_unique<CudaMarker>(context_);
+  }
+
+  void on_stream(void* stream, std::span<const void* const> pointers,
                  const std::function<void(gpu::Queue&)>& enqueue) override {
     const Current current(context_);
     for (const void* const pointer : pointers) {
@@ -191,22 +213,19 @@ class CudaDevice final : public gpu::Device {
     // A graph cannot depend on work outside it, so there the order is the caller's task.
     int is_capturing = 0;
     driver().is_capturing(stream, &is_capturing);
-    if (is_capturing == 0) driver().follow_event(stream, last_stream_work_.get(), 0);
-    CudaQueue queue(context_, stream, nullptr, last_stream_work_);
+    CudaQueue queue(context_, stream, nullptr);
+    if (is_capturing == 0) queue.follow(*last_stream_work_);
     enqueue(queue);
-    if (is_capturing == 0) driver().record_event(last_stream_work_.get(), stream);
+    if (is_capturing == 0) queue.mark(*last_stream_work_);
   }
 
-  void wait_for_streams() override {
-    const Current current(context_);
-    driver().wait_for_event(last_stream_work_.get());
-  }
+  void wait_for_streams() override { last_stream_work_->wait(); }
 
  private:
   std::size_t index_;
   gpu::Limits limits_;
   void* context_ = nullptr;
-  std::shared_ptr<void> last_stream_work_;
+  std::unique_ptr<gpu::Marker> last_stream_work_;
 };
 
 }  // namespace

@@ -49,6 +49,7 @@ struct Loader {
   LDPC_CL_CALL(clReleaseCommandQueue);
   LDPC_CL_CALL(clEnqueueMarkerWithWaitList);
   LDPC_CL_CALL(clEnqueueBarrierWithWaitList);
+  LDPC_CL_CALL(clWaitForEvents);
   LDPC_CL_CALL(clReleaseEvent);
   LDPC_CL_CALL(clFlush);
   LDPC_CL_CALL(clFinish);

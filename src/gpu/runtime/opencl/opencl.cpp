@@ -104,6 +104,15 @@ Owned<cl_command_queue> make_command_queue(cl_context context, cl_device_id devi
 
 cl_mem memory_of(gpu::Pointer pointer) { return static_cast<cl_mem>(pointer.handle); }
 
+struct OpenClMarker final : gpu::Marker {
+  void wait() override {
+    cl_event handle = event.get();
+    if (handle != nullptr) loader().clWaitForEvents(1, &handle);
+  }
+
+  Owned<cl_event> event;
+};
+
 class OpenClQueue final : public gpu::Queue {
  public:
   OpenClQueue(cl_context context, cl_device_id device)
@@ -143,14 +152,17 @@ class OpenClQueue final : public gpu::Queue {
     cl.clFlush(queue_.get());
   }
 
-  void follow(gpu::Queue& other) override {
+  void mark(gpu::Marker& marker) override {
     const Loader& cl = loader();
-    cl_command_queue earlier = static_cast<OpenClQueue&>(other).queue_.get();
     cl_event event = nullptr;
-    cl.clEnqueueMarkerWithWaitList(earlier, 0, nullptr, &event);
-    const Owned<cl_event> owner = owned(event, cl.clReleaseEvent);
-    cl.clFlush(earlier);
-    cl.clEnqueueBarrierWithWaitList(queue_.get(), 1, &event, nullptr);
+    cl.clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &event);
+    static_cast<OpenClMarker&>(marker).event = owned(event, cl.clReleaseEvent);
+    cl.clFlush(queue_.get());
+  }
+
+  void follow(gpu::Marker& marker) override {
+    cl_event event = static_cast<OpenClMarker&>(marker).event.get();
+    if (event != nullptr) loader().clEnqueueBarrierWithWaitList(queue_.get(), 1, &event, nullptr);
   }
 
   void wait() override { loader().clFinish(queue_.get()); }
@@ -202,7 +214,9 @@ class OpenClDevice final : public gpu::Device {
     return std::make_unique<OpenClQueue>(context_, device_);
   }
 
-  void on_stream(void* /*stream*/, std::initializer_list<const void*> /*pointers*/,
+  std::unique_ptr<gpu::Marker> make_marker() override { return std::make_unique<OpenClMarker>(); }
+
+  void on_stream(void* /*stream*/, std::span<const void* const> /*pointers*/,
                  const std::function<void(gpu::Queue&)>& /*enqueue*/) override {
     throw BackendError("device pointers need the cuda back end, but this decoder uses " +
                        backend());

@@ -1,0 +1,160 @@
+#include "suite/receiver_measures.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+
+#include "measure/slot.hpp"
+
+namespace ldpc::bench {
+namespace {
+
+/// A slot of equal transport blocks, with a receiver that has its own kernel for them.
+class ReceiverTrial {
+ public:
+  ReceiverTrial(const Code& code, const Workload& workload)
+      : workload_(workload),
+        receiver_(workload.options, workload.execution),
+        blocks_(workload.execution.batch) {
+    const std::size_t each = std::min<std::size_t>(blocks_, 32);
+    const double rate = static_cast<double>(code.k()) / static_cast<double>(code.sent());
+    block_ = {each * (code.k() - 24) - (each > 1 ? 24 : 0), 1024 * rate, each * code.sent(),
+              rate < 0.5 ? 2 : 8};
+    count_ = blocks_ / each;
+    llrs_ = receiver_.allocate_host(count_ * block_.coded_bits);
+    auto* const llrs = static_cast<std::int8_t*>(llrs_.get());
+    std::mt19937 random;
+    constexpr std::size_t distinct = 8;
+    for (std::size_t i = 0; i < count_; ++i) {
+      std::int8_t* const own = llrs + i * block_.coded_bits;
+      if (i < distinct) {
+        sent_.push_back(send_through_noise(block_, workload.ebn0_db.value(), random, own));
+      } else {
+        std::copy_n(own - distinct * block_.coded_bits, block_.coded_bits, own);
+      }
+    }
+  }
+
+  [[nodiscard]] std::span<const std::byte> llrs() const {
+    return {static_cast<const std::byte*>(llrs_.get()), count_ * block_.coded_bits};
+  }
+
+  /// With `on_device`, a copy of the LLRs, the slots overlap.
+  Measurement measure(const void* on_device = nullptr) {
+    std::deque<Output> outputs;
+    while (outputs.size() < (on_device != nullptr ? 3 : 1)) {
+      outputs.emplace_back(
+          *this, static_cast<const std::int8_t*>(on_device != nullptr ? on_device : llrs_.get()));
+    }
+    const auto run = [&](std::size_t calls) {
+      for (std::size_t call = 0; call < calls; ++call) {
+        Output& output = outputs[call % outputs.size()];
+        if (output.pending.valid()) output.pending.get();
+        if (on_device == nullptr) {
+          receiver_.decode(output.slot, output.status);
+        } else {
+          output.pending = receiver_.submit(output.slot, output.status, {nr::OnDevice{}});
+        }
+      }
+      for (Output& output : outputs) {
+        if (output.pending.valid()) output.pending.get();
+      }
+    };
+    if (is_gpu(receiver_.backend())) run(1 + 2048 / blocks_);
+    receiver_.finish_compiling();
+    Measurement m{.code = "5G receiver",
+                  .decoder = {receiver_.backend()},
+                  .ebn0_db = workload_.ebn0_db.value(),
+                  .frames = blocks_};
+    m.timing = time_calls(workload_.clock, run);
+    m.info_bits_per_s = static_cast<double>(count_ * block_.payload_bits) / m.timing.median;
+    for (std::size_t i = 0; i < count_; ++i) {
+      const Output& output = outputs.front();
+      m.frame_errors +=
+          output.status[i].ok && output.payloads[i] == sent_[i % sent_.size()] ? 0 : 1;
+    }
+    return m;
+  }
+
+ private:
+  struct Output {
+    Output(const ReceiverTrial& trial, const std::int8_t* llrs)
+        : payloads(trial.count_, std::vector<std::uint8_t>(trial.block_.payload_bits / 8)),
+          status(trial.count_) {
+      for (auto& payload : payloads) {
+        slot.push_back({trial.block_, {llrs, trial.block_.coded_bits}, payload});
+        llrs += trial.block_.coded_bits;
+      }
+    }
+
+    std::vector<std::vector<std::uint8_t>> payloads;
+    std::vector<nr::Status> status;
+    std::vector<nr::Reception> slot;
+    std::future<void> pending;
+  };
+
+  Workload workload_;
+  nr::Receiver receiver_;
+  std::size_t blocks_;
+  nr::TransportBlock block_;
+  std::size_t count_ = 0;
+  std::shared_ptr<void> llrs_;
+  std::vector<std::vector<std::uint8_t>> sent_;
+};
+
+Score slot_score(const Workload& workload, double (*pick)(const SlotResults&)) {
+  SlotSettings settings;
+  settings.decoder.options = workload.options;
+  settings.decoder.execution = workload.execution;
+  const SlotResults results = measure_slots(settings);
+  return {{.code = "5G slot",
+           .decoder = {results.backend},
+           .frames = results.blocks,
+           .frame_errors = results.block_errors},
+          pick(results),
+          "us",
+          true};
+}
+
+}  // namespace
+
+Score receiver_gigabits(const Code& code, const Workload& workload) {
+  const Measurement m = ReceiverTrial(code, workload).measure();
+  return {m, m.info_bits_per_s / 1e9, "Gbit/s"};
+}
+
+Score receiver_latency(const Code& code, const Workload& workload) {
+  const Measurement m = ReceiverTrial(code, workload).measure();
+  return {m, 1e6 * m.timing.median, "us", true};
+}
+
+Score receiver_share(const Code& code, const Workload& workload) {
+  const Measurement bare = Trial(code, workload).measure();
+  ReceiverTrial trial(code, workload);
+  DeviceMemory llrs =
+      Decoder(code, workload.options, workload.execution).allocate_device(trial.llrs().size());
+  llrs.write(trial.llrs());
+  const Measurement m = trial.measure(llrs.address());
+  return {.measurement = m,
+          .value = 100 * bare.timing.median / m.timing.median,
+          .unit = "% of bare",
+          .baseline_name = "bare Gbit/s",
+          .baseline = bare.info_bits_per_s / 1e9};
+}
+
+Score receiver_cost(const Code& code, const Workload& workload) {
+  const Measurement bare = Trial(code, workload).measure();
+  const Measurement m = ReceiverTrial(code, workload).measure();
+  return {m, m.timing.median / bare.timing.median, "times bare", true};
+}
+
+Score slot_p99(const Code& /*code*/, const Workload& workload) {
+  return slot_score(workload, [](const SlotResults& results) { return results.p99(); });
+}
+
+Score first_slot(const Code& /*code*/, const Workload& workload) {
+  return slot_score(workload,
+                    [](const SlotResults& results) { return results.first_microseconds; });
+}
+
+}  // namespace ldpc::bench

@@ -1,0 +1,243 @@
+#include "link/nr/device_slot.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <numeric>
+
+namespace ldpc::nr {
+namespace {
+
+static_assert(static_cast<int>(Crc::crc24a) == OUTER_CRC &&
+              sizeof(kernel::BlockOutput::bits) == MOST_CRC_BYTES);
+
+/// Only a larger slot allocates.
+constexpr std::size_t busy_slot_blocks = 256;
+
+std::size_t in_quads(std::size_t sums) { return gpu::divide_up(sums, 4) * 4; }
+std::size_t aligned(std::size_t bytes) { return gpu::divide_up(bytes, 16) * 16; }
+
+bool has_sums_on_host(const Task& task) { return task.record && task.on_device == nullptr; }
+
+std::uint32_t stop_of(const Task& task) {
+  return FRAME_STOP(static_cast<std::uint32_t>(task.iterations),
+                    static_cast<std::uint32_t>(task.selection.crc));
+}
+
+}  // namespace
+
+DeviceSlot::DeviceSlot(gpu::Device& device) : device_(device) {
+  reserve(busy_slot_blocks, 1 << 20, busy_slot_blocks * SoftPool::cell_sums, 1);
+  arrivals.push_back(device.make_marker());
+}
+
+void DeviceSlot::reserve(std::size_t jobs, std::size_t description_bytes, std::size_t input_bytes,
+                         std::size_t sums) {
+  if (description_bytes > description_room_) {
+    description_ = std::static_pointer_cast<std::byte>(
+        device_.allocate_pinned(std::bit_ceil(description_bytes)));
+    description_room_ = std::bit_ceil(description_bytes);
+  }
+  input.reserve(device_, input_bytes);
+  status.reserve(device_, jobs * sizeof(FrameStatus));
+  outputs.reserve(device_, jobs);
+  kept_sums.reserve(device_, sums);
+}
+
+void DeviceSlot::cut_into_chunks(const Slot& slot, const link::HostAllocations& pinned,
+                                 std::size_t most_tasks) {
+  // Enough for a copy to run near full speed, and for the blocks to fill the device.
+  constexpr std::size_t enough_bytes = 4 << 20;
+  const std::size_t enough_tasks = 2 * device_.limits().units;
+  chunks.clear();
+  std::size_t chunk_bytes = 0;
+  for (std::size_t index = 0; index < slot.tasks.size(); ++index) {
+    const std::size_t taken = chunks.empty() ? most_tasks : index - chunks.back().first;
+    if (taken == most_tasks || (taken >= enough_tasks && chunk_bytes >= enough_bytes)) {
+      chunks.push_back({index});
+      chunk_bytes = 0;
+    }
+    chunks.back().end = index + 1;
+    if (slot.on_device) continue;
+
+    const Task& task = slot.tasks[index];
+    const std::size_t bytes = task.selection.coded_bits * bytes_per_llr(slot.format);
+    auto& copies = chunks.back().copies;
+    const bool continues = !copies.empty() &&
+                           copies.back().from + copies.back().bytes == task.llrs &&
+                           (task.entry == slot.tasks[index - 1].entry ||
+                            pinned.one_holds(copies.back().from, copies.back().bytes + bytes));
+    if (!continues) copies.push_back({task.llrs});
+    copies.back().bytes += bytes;
+    chunk_bytes += bytes;
+  }
+}
+
+std::size_t DeviceSlot::place_llrs(const Slot& slot, bool short_ones, std::size_t first_byte) {
+  std::size_t next = first_byte;
+  for (Chunk& chunk : chunks) {
+    std::size_t index = chunk.first;
+    for (Chunk::Copy& copy : chunk.copies) {
+      if (copy.is_short() == short_ones) {
+        copy.to = aligned(next);
+        next = copy.to + copy.bytes;
+      }
+      for (std::size_t done = 0; done < copy.bytes; ++index) {
+        places_[index].llrs = copy.to + done;
+        done += slot.tasks[index].selection.coded_bits * bytes_per_llr(slot.format);
+      }
+    }
+  }
+  return next;
+}
+
+void DeviceSlot::lay_out(const Slot& slot, const link::HostAllocations& pinned,
+                         std::size_t most_tasks) {
+  cut_into_chunks(slot, pinned, most_tasks);
+  places_.resize(slot.tasks.size());
+  scrambling_start_ = aligned(slot.tasks.size() * sizeof(kernel::RecoveryJob));
+  std::size_t earlier =
+      (scrambling_start_ + std::span(slot.scrambling).size_bytes()) / sizeof(std::uint16_t);
+  std::size_t kept = 0;
+  for (Chunk& chunk : chunks) {
+    chunk.first_sum = kept;
+    for (std::size_t index = chunk.first; index < chunk.end; ++index) {
+      const Task& task = slot.tasks[index];
+      places_[index] = {reinterpret_cast<std::uintptr_t>(task.llrs) -
+                            reinterpret_cast<std::uintptr_t>(slot.tasks.front().llrs),
+                        static_cast<std::uint32_t>(earlier), static_cast<std::uint32_t>(kept)};
+      if (!has_sums_on_host(task)) continue;
+      earlier += in_quads(task.earlier_reach);
+      kept += in_quads(task.reach);
+    }
+    chunk.end_sum = kept;
+  }
+  description_bytes_ = place_llrs(slot, true, earlier * sizeof(std::uint16_t));
+  reserve(slot.tasks.size(), description_bytes_, place_llrs(slot, false, description_bytes_), kept);
+  while (arrivals.size() < chunks.size()) arrivals.push_back(device_.make_marker());
+}
+
+gpu::Pointer DeviceSlot::llrs(const Slot& slot) const {
+  return slot.on_device ? gpu::Pointer{const_cast<std::byte*>(slot.tasks.front().llrs)}
+                        : input.on_device();
+}
+
+void DeviceSlot::describe(const Slot& slot, std::span<const std::unique_ptr<Mix>> mixes,
+                          OwnKernels& own) {
+  keys_.clear();
+  for (const Task& task : slot.tasks) {
+    keys_.push_back(task.shape.number() << 18 |
+                    static_cast<std::uint32_t>(task.selection.crc) << 16 | task.iterations);
+  }
+  task_of_job.resize(slot.tasks.size());
+  std::iota(task_of_job.begin(), task_of_job.end(), 0);
+  std::ranges::copy(std::as_bytes(std::span(slot.scrambling)),
+                    description_.get() + scrambling_start_);
+  for (Chunk& chunk : chunks) {
+    sort_into_sets(slot, chunk, mixes, own);
+    for (JobSet& set : chunk.sets) write_jobs(slot, set);
+    for (const Chunk::Copy& copy : chunk.copies) {
+      if (copy.is_short()) std::memcpy(description_.get() + copy.to, copy.from, copy.bytes);
+    }
+  }
+}
+
+void DeviceSlot::upload_description(gpu::Queue& queue) const {
+  queue.upload(input.on_device(), description_.get(), description_bytes_);
+}
+
+// Launches run one after another, so a code gets its own only if it is alone or fills the device.
+void DeviceSlot::sort_into_sets(const Slot& slot, Chunk& chunk,
+                                std::span<const std::unique_ptr<Mix>> mixes, OwnKernels& own) {
+  const std::span<std::uint32_t> order =
+      std::span(task_of_job).first(chunk.end).subspan(chunk.first);
+  const auto key_of = [&](std::uint32_t task) { return keys_[task]; };
+  if (!std::ranges::is_sorted(order, {}, key_of)) std::ranges::stable_sort(order, {}, key_of);
+  auto rest = order.begin();
+  for (auto alike = order.begin(); alike != order.end();) {
+    const auto end = std::ranges::upper_bound(alike, order.end(), key_of(*alike), {}, key_of);
+    const auto count = static_cast<std::size_t>(end - alike);
+    const Task& task = slot.tasks[*alike];
+    const bool may_go_alone = count == order.size() || count >= device_.limits().units;
+    if (gpu::OwnKernel* const kernel = may_go_alone ? own.serving(task.shape, count) : nullptr) {
+      chunk.sets.push_back(
+          {mixes.back().get(), kernel, stop_of(task), chunk.first + (rest - order.begin()), count});
+      rest = std::rotate(rest, alike, end);
+    }
+    alike = end;
+  }
+  if (rest == order.end()) return;
+  const auto mix = std::ranges::find_if(mixes, [&](const auto& each) {
+    return std::all_of(rest, order.end(),
+                       [&](std::uint32_t task) { return each->takes(slot.tasks[task].shape); });
+  });
+  const auto count = static_cast<std::size_t>(order.end() - rest);
+  chunk.sets.push_back({.mix = mix->get(), .first = chunk.end - count, .count = count});
+}
+
+void DeviceSlot::write_jobs(const Slot& slot, JobSet& set) {
+  auto* const jobs = reinterpret_cast<kernel::RecoveryJob*>(description_.get());
+  const std::size_t group_size =
+      set.own_kernel != nullptr ? 1 : set.mix->pipeline().first_attempt().group_size();
+  const Mix::Code* code = nullptr;
+  for (std::size_t number = set.first, end = set.first + set.count; number < end; ++number) {
+    const std::uint32_t index = task_of_job[number];
+    const Task& task = slot.tasks[index];
+    const Selection& block = task.selection;
+    // A group holds frames that are alike, so the last of a kind may have to stand in for more.
+    const bool ends_kind = number + 1 < end && keys_[task_of_job[number + 1]] != keys_[index];
+    kernel::RecoveryJob& job = jobs[number];
+    job = {.input_low = static_cast<std::uint32_t>(places_[index].llrs),
+           .input_high = static_cast<std::uint32_t>(places_[index].llrs >> 32),
+           .scrambling = task.scrambling == NOT_SCRAMBLED
+                             ? NOT_SCRAMBLED
+                             : static_cast<std::uint32_t>(8 * scrambling_start_ + task.scrambling),
+           .coded_bits = block.coded_bits,
+           .qm = block.qm,
+           .circle = block.circle,
+           .first_place = block.first_place,
+           .filler_start = block.filler_start(),
+           .filler_end = block.filler_end(),
+           .launch = 0,
+           .earlier = 0,
+           .earlier_reach = task.earlier_reach,
+           .kept = 0,
+           .kept_reach = task.record ? task.reach : 0,
+           .positions = static_cast<std::uint32_t>(task.shape.values()),
+           .first_descriptor = static_cast<std::uint32_t>(set.descriptors),
+           .descriptors = static_cast<std::uint32_t>(
+               ends_kind ? group_size - set.descriptors % group_size : 1),
+           .stop = stop_of(task),
+           .block_bits = block.block_bits,
+           .outer_bytes = task.outer_bytes,
+           .code = {}};
+    if (code == nullptr) code = &set.mix->code_of(task.shape);
+    std::ranges::copy(*code, std::begin(job.code));
+    if (ends_kind) code = nullptr;
+    if (task.record) add_harq(task, places_[index], set, job);
+    set.descriptors += job.descriptors;
+  }
+  // Blocks without HARQ go with the first launch, and never touch its pages.
+  if (set.launches.empty()) set.launches.emplace_back();
+}
+
+void DeviceSlot::add_harq(const Task& task, const Places& places, JobSet& set,
+                          kernel::RecoveryJob& job) const {
+  SoftPool::Cell earlier = {input.on_device(), places.earlier};
+  SoftPool::Cell kept = {kept_sums.on_device(), places.kept};
+  if (task.on_device != nullptr) {
+    kept = task.on_device->next_cell(task.block);
+    earlier = task.earlier_reach > 0 ? task.on_device->cell(task.block) : kept;
+  } else {
+    std::memcpy(description_.get() + places.earlier * sizeof(std::uint16_t),
+                task.record.sums(task.selection), task.earlier_reach * sizeof(std::uint16_t));
+  }
+  const JobSet::Pages pages = {earlier.page, kept.page};
+  job.launch =
+      static_cast<std::uint32_t>(std::ranges::find(set.launches, pages) - set.launches.begin());
+  if (job.launch == set.launches.size()) set.launches.push_back(pages);
+  job.earlier = earlier.offset;
+  job.kept = kept.offset;
+}
+
+}  // namespace ldpc::nr

@@ -1,0 +1,253 @@
+#include "link/nr/slot.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "ldpc/error.hpp"
+#include "link/common/sizes.hpp"
+#include "link/nr/scrambling.hpp"
+
+namespace ldpc::nr {
+namespace {
+
+int iteration_limit(const SlotRules& rules, int asked) {
+  return asked == 0 ? rules.iterations
+                    : static_cast<int>(within("the iterations", asked, 1, UINT16_MAX));
+}
+
+/// The CRC24A of a transport block, from those of its code blocks where they are known.
+class OuterCrc {
+ public:
+  explicit OuterCrc(const Segments& segments)
+      : piece_bits_(segments.piece_bits), is_needed_(segments.blocks > 1) {}
+
+  void add(const TaskResult& block) {
+    if (!is_needed_) return;
+    if (!block.outer_part) {
+      remainder_ = crc_.divide(block.bits, piece_bits_, remainder_);
+      return;
+    }
+    if (step_ == 0) step_ = crc_.power_of_x(piece_bits_);
+    remainder_ = {crc_.times(remainder_, step_)[0] ^ (*block.outer_part)[0]};
+  }
+
+  [[nodiscard]] bool holds() const { return remainder_[0] == 0; }
+
+ private:
+  const link::Crc& crc_ = crc_of(Crc::crc24a);
+  std::size_t piece_bits_;
+  bool is_needed_;
+  std::uint64_t step_ = 0;
+  link::Crc::Remainder remainder_ = {};
+};
+
+}  // namespace
+
+BlockRecord Slot::Entry::record(std::size_t block) const {
+  if (soft) return soft->record(block);
+  return BlockRecord(memory != nullptr ? memory + block * BlockRecord::words_with_sums(segments)
+                                       : nullptr);
+}
+
+template <typename AnyReception>
+void Slot::describe(const SlotRules& rules, std::span<const AnyReception> receptions,
+                    std::span<Status> status) {
+  link::require_size("the status", status.size(), receptions.size(), "entries");
+  tasks.clear();
+  scrambling.clear();
+  last_c_init_.reset();
+  llrs_ = blocks_ = 0;
+  status_ = status;
+  if (!receptions.empty()) format = receptions.front().llrs.format();
+  factor = format == LlrFormat::i8 ? rules.sign * rules.byte_unit : rules.sign;
+  for (const AnyReception& reception : receptions) {
+    add(rules, reception);
+    entries_.back().end_task = tasks.size();
+  }
+  results_.resize(tasks.size());
+}
+
+template void Slot::describe(const SlotRules&, std::span<const Reception>, std::span<Status>);
+template void Slot::describe(const SlotRules&, std::span<const BlockReception>, std::span<Status>);
+
+template <typename AnyReception>
+Slot::Entry& Slot::add_entry(const SlotRules& rules, const Segments& segments,
+                             const AnyReception& reception, std::span<std::uint8_t> output) {
+  if (reception.llrs.format() != format)
+    throw InputError("the LLRs of one slot must share a format");
+  link::require_size("the input", reception.llrs.size(), reception.block.coded_bits, "LLRs");
+  llrs_ += reception.llrs.size();
+  blocks_ += segments.blocks;
+  if (llrs_ > most_slot_llrs || blocks_ > most_slot_blocks) {
+    throw InputError(fmt::format("a slot holds at most {} LLRs and {} code blocks", most_slot_llrs,
+                                 most_slot_blocks));
+  }
+  Entry& entry = entries_.emplace_back(
+      Entry{.segments = segments, .output = output, .afresh = reception.afresh});
+  if (reception.harq != nullptr) {
+    if (!reception.harq_memory.empty())
+      throw InputError("give a HARQ buffer or HARQ memory, not both");
+    const std::shared_ptr<SoftBits> soft = HarqAccess::soft_bits(*reception.harq);
+    if (soft->is_in_flight.exchange(true))
+      throw InputError("two blocks in flight share a HARQ buffer");
+    entry.soft = soft;
+    soft->prepare(segments, rules.pool);
+  } else if (!reception.harq_memory.empty()) {
+    const std::size_t needed = segments.blocks * BlockRecord::words_with_sums(segments);
+    if (reception.harq_memory.size() < needed) {
+      throw InputError(fmt::format("the HARQ memory holds {} words, but the block needs {}",
+                                   reception.harq_memory.size(), needed));
+    }
+    entry.memory = reception.harq_memory.data();
+    for (std::size_t block = 0; block < segments.blocks && !entry.afresh; ++block) {
+      if (!entry.record(block).fits(segments))
+        throw InputError("the HARQ memory holds another block: start it afresh");
+    }
+  }
+  return entry;
+}
+
+void Slot::add(const SlotRules& rules, const Reception& reception) {
+  const TransportBlock& block = reception.block;
+  const RateMatching matching(block);
+  link::require_size("the payload", reception.payload.size(), packed_size(block.payload_bits),
+                     "bytes");
+  if (!reception.code_blocks.empty()) {
+    link::require_size("the code blocks' status", reception.code_blocks.size(), matching.blocks,
+                       "entries");
+  }
+  Entry& entry = add_entry(rules, matching, reception, reception.payload);
+  entry.code_blocks = reception.code_blocks;
+  // After a whole pass the input may be a new block that nobody cleared the way for.
+  bool has_failed_block = false;
+  for (std::uint32_t index = 0; index < matching.blocks && entry.record(0); ++index) {
+    has_failed_block = has_failed_block || !entry.record(index).has_passed();
+  }
+  const std::uint32_t sequence =
+      block.scrambling ? add_scrambling(*block.scrambling, block.coded_bits) : 0;
+  Task task{.selection = matching.selection(0),
+            .iterations = iteration_limit(rules, reception.iterations),
+            .outer_bytes =
+                matching.blocks > 1 && matching.piece_bits % 8 == 0 ? matching.piece_bits / 8 : 0,
+            .reach = matching.reach()};
+  for (std::uint32_t start = 0; task.block < matching.blocks; ++task.block) {
+    task.selection.coded_bits = matching.coded_start(task.block + 1) - start;
+    task.llrs =
+        static_cast<const std::byte*>(reception.llrs.data()) + start * bytes_per_llr(format);
+    if (block.scrambling) task.scrambling = sequence + start;
+    if (task.selection.coded_bits > 0) add_task(task, has_failed_block);
+    start += task.selection.coded_bits;
+  }
+}
+
+void Slot::add(const SlotRules& rules, const BlockReception& reception) {
+  const CodeBlock& block = reception.block;
+  Task task{.selection = Selection(block),
+            .iterations = iteration_limit(rules, reception.iterations),
+            .llrs = static_cast<const std::byte*>(reception.llrs.data())};
+  task.reach = task.selection.reach();
+  link::require_size("the output", reception.bits.size(), packed_size(block.bits()), "bytes");
+  add_entry(rules, Segments(task.selection), reception, reception.bits);
+  if (block.scrambling) {
+    task.scrambling = block.scrambling_offset +
+                      add_scrambling(*block.scrambling, block.scrambling_offset + block.coded_bits);
+  }
+  add_task(task, true);
+}
+
+std::uint32_t Slot::add_scrambling(std::uint32_t c_init, std::size_t bits) {
+  if (last_c_init_ == c_init) {
+    if (64 * (scrambling.size() - last_sequence_ - 1) >= bits) return 64 * last_sequence_;
+    // The blocks of one transport block ask for more and more of it.
+    scrambling.resize(last_sequence_);
+    bits *= 2;
+  }
+  last_c_init_ = c_init;
+  last_sequence_ = scrambling.size();
+  if (64 * last_sequence_ + bits > 4 * most_slot_llrs)
+    throw InputError("the slot's scrambling sequences are too long");
+  append_scrambling(c_init, bits, scrambling);
+  return 64 * last_sequence_;
+}
+
+void Slot::add_task(Task task, bool may_skip) {
+  const Entry& entry = entries_.back();
+  task.entry = static_cast<std::uint32_t>(entries_.size() - 1);
+  task.record = entry.record(task.block);
+  if (task.record && !entry.afresh) {
+    if (may_skip && task.record.has_passed()) return;
+    task.earlier_reach = task.record.reach();
+    task.reach = std::max(task.reach, task.earlier_reach);
+  }
+  if (entry.soft && entry.soft->is_on_device()) task.on_device = entry.soft.get();
+  const Selection& selection = task.selection;
+  task.shape = {selection.graph, selection.z, selection.rows_for(task.reach),
+                selection.crc != Crc::none};
+  tasks.push_back(task);
+}
+
+void Slot::copy_out(const Entry& entry, std::size_t block, const std::uint8_t* bits) {
+  const Segments& segments = entry.segments;
+  const std::size_t count =
+      segments.payload_bits > 0 ? segments.payload_share(block) : segments.block_bits;
+  const std::size_t end = segments.payload_start(block) + count;
+  link::copy_bits(entry.output.data(), end - count, bits, 0, count);
+  if (block + 1 == segments.blocks && end % 8 != 0) entry.output.back() &= 0xff00U >> end % 8;
+}
+
+void Slot::deliver(std::size_t task, const TaskResult& result) {
+  copy_out(entries_[tasks[task].entry], tasks[task].block, result.bits);
+  results_[task] = result;
+}
+
+void Slot::conclude() {
+  for (std::size_t i = 0; i < entries_.size(); ++i) {
+    status_[i] = conclude(entries_[i], i > 0 ? entries_[i - 1].end_task : 0);
+  }
+}
+
+Status Slot::conclude(const Entry& entry, std::size_t first_task) {
+  static constexpr std::array<std::uint8_t, packed_size(nr_bg1.max_block_bits())> zeros = {};
+  const Segments& segments = entry.segments;
+  Status whole = {.ok = true, .ldpc = {.converged = true}};
+  OuterCrc outer(segments);
+  for (std::size_t block = 0, next = first_task; block < segments.blocks; ++block) {
+    const BlockRecord record = entry.record(block);
+    TaskResult result = {zeros.data()};
+    if (next < entry.end_task && tasks[next].block == block) {
+      const Task& task = tasks[next];
+      result = results_[next++];
+      if (record) record.set(segments, task.reach, result.status.ok ? result.bits : nullptr);
+      if (task.on_device != nullptr) task.on_device->accept(block);
+    } else {
+      if (record && !record.fits(segments)) record.set(segments, 0, nullptr);
+      if (record && record.has_passed()) result = {record.bits(), {true, {.converged = true}}};
+      copy_out(entry, block, result.bits);
+    }
+    if (!entry.code_blocks.empty()) entry.code_blocks[block] = result.status;
+    const FrameStatus ldpc = result.status.ldpc;
+    whole = {whole.ok && result.status.ok,
+             {std::max(whole.ldpc.iterations, ldpc.iterations),
+              whole.ldpc.converged && ldpc.converged, whole.ldpc.had_nan || ldpc.had_nan}};
+    if (whole.ok) outer.add(result);
+  }
+  if (whole.ok && !outer.holds()) {
+    // One of the blocks is wrong, and nothing tells which.
+    whole.ok = false;
+    for (std::size_t block = 0; block < segments.blocks && entry.record(0); ++block)
+      entry.record(block).forget_pass();
+  }
+  if (entry.soft && entry.soft->transmissions < UINT32_MAX) ++entry.soft->transmissions;
+  return whole;
+}
+
+void Slot::release() {
+  for (const Entry& entry : entries_) {
+    if (entry.soft) entry.soft->release();
+  }
+  entries_.clear();
+}
+
+}  // namespace ldpc::nr

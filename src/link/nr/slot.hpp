@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ldpc/nr.hpp"
+#include "link/nr/harq.hpp"
+#include "link/nr/soft_bits.hpp"
+#include "plan/nr_family.hpp"
+
+namespace ldpc::nr {
+
+/// These keep every offset into a slot within 32 bits.
+inline constexpr std::size_t most_slot_llrs = std::size_t{1} << 28;
+inline constexpr std::size_t most_slot_blocks = std::size_t{1} << 15;
+
+/// A code block that is to be decoded.
+struct Task {
+  Selection selection;
+  NrShape shape = {};
+  int iterations = 0;
+  const std::byte* llrs = nullptr;
+  /// Its first bit in Slot::scrambling.
+  std::uint32_t scrambling = NOT_SCRAMBLED;
+  /// As in RecoveryJob.
+  std::uint32_t outer_bytes = 0;
+  /// Its reception, and its place there.
+  std::uint32_t entry = 0;
+  std::uint32_t block = 0;
+
+  /// Null without HARQ. It has the sums, unless they are `on_device`.
+  BlockRecord record = {};
+  SoftBits* on_device = nullptr;
+  /// The positions that earlier transmissions reached, and those that all reach.
+  std::uint32_t earlier_reach = 0;
+  std::uint32_t reach = 0;
+};
+
+struct TaskResult {
+  /// They must stay until the slot is concluded.
+  const std::uint8_t* bits = nullptr;
+  Status status = {};
+  /// The CRC24A of the task's `outer_bytes`, if the decoder has found it.
+  std::optional<link::Crc::Remainder> outer_part = std::nullopt;
+};
+
+/// What a receiver does alike to all its slots.
+struct SlotRules {
+  float sign = 1;
+  /// The LLR of an 8-bit 1.
+  float byte_unit = 1;
+  int iterations = 0;
+  /// Where HARQ buffers keep their sums, or null for the host.
+  std::shared_ptr<SoftPool> pool = nullptr;
+};
+
+/// The receptions of one call, checked and cut into tasks. It keeps its memory for the next call.
+class Slot {
+ public:
+  /// Takes hold of the HARQ buffers until `release`, which must follow even if this throws.
+  template <typename AnyReception>
+  void describe(const SlotRules& rules, std::span<const AnyReception> receptions,
+                std::span<Status> status);
+  void deliver(std::size_t task, const TaskResult& result);
+  /// Once every task is delivered and its sums are written: gives the verdicts, and counts the
+  /// transmission.
+  void conclude();
+  void release();
+
+  std::vector<Task> tasks;
+  std::vector<std::uint64_t> scrambling;
+  LlrFormat format = LlrFormat::f32;
+  /// Takes the caller's values to LLRs that are positive for a 0.
+  float factor = 1;
+  std::optional<OnDevice> on_device;
+
+ private:
+  struct Entry {
+    Segments segments;
+    std::span<std::uint8_t> output;
+    std::span<Status> code_blocks = {};
+    std::shared_ptr<SoftBits> soft = nullptr;
+    std::uint16_t* memory = nullptr;
+    bool afresh = false;
+    std::size_t end_task = 0;
+
+    [[nodiscard]] BlockRecord record(std::size_t block) const;
+  };
+
+  void add(const SlotRules& rules, const Reception& reception);
+  void add(const SlotRules& rules, const BlockReception& reception);
+  template <typename AnyReception>
+  Entry& add_entry(const SlotRules& rules, const Segments& segments, const AnyReception& reception,
+                   std::span<std::uint8_t> output);
+  /// Returns the sequence's first bit in `scrambling`.
+  std::uint32_t add_scrambling(std::uint32_t c_init, std::size_t bits);
+  void add_task(Task task, bool may_skip);
+  static void copy_out(const Entry& entry, std::size_t block, const std::uint8_t* bits);
+  Status conclude(const Entry& entry, std::size_t first_task);
+
+  std::vector<Entry> entries_;
+  std::vector<TaskResult> results_;
+  std::span<Status> status_;
+  std::size_t llrs_ = 0;
+  std::size_t blocks_ = 0;
+  /// The last sequence in `scrambling`, which the next code block may share.
+  std::optional<std::uint32_t> last_c_init_;
+  std::size_t last_sequence_ = 0;
+};
+
+}  // namespace ldpc::nr
