@@ -26,15 +26,27 @@ target_compile_definitions(ldpc_core PUBLIC LDPC_VERSION="${PROJECT_VERSION}")
 set(dependencies fmt::fmt hwy::hwy TBB::tbb ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(ldpc_core PUBLIC ${dependencies})
 
+# A project that names no build type, or that debugs its own code, still wants a fast decoder.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  set(optimised $<$<OR:$<CONFIG:>,$<CONFIG:Debug>>:-O2>)
+  # Below -O3, g++ leaves plain loops of unknown length scalar.
+  set(vectorised $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+endif()
+target_compile_options(ldpc_core PRIVATE $<$<CONFIG:>:-O2>)
+
 # A unity build has one unit for each top folder. Files that Highway includes again for each
 # instruction set stay out of it.
 set_target_properties(ldpc_core PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   file(STRINGS ${source} includes_itself REGEX HWY_TARGET_INCLUDE)
+  cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE path)
+  string(REGEX MATCH "^[a-z]+" group ${path})
   if(NOT includes_itself)
-    cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE path)
-    string(REGEX MATCH "^[a-z]+" group ${path})
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  elseif(group STREQUAL cpu)
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${optimised}")
+  else()
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${optimised};${vectorised}")
   endif()
 endforeach()
 

@@ -143,9 +143,20 @@ Score receiver_share(const Code& code, const Workload& workload) {
 }
 
 Score receiver_cost(const Code& code, const Workload& workload) {
-  const Measurement bare = Trial(code, workload).measure();
-  const Measurement m = ReceiverTrial(code, workload).measure();
-  return {m, m.timing.median / bare.timing.median, "times bare", true};
+  // In short turns, since a shared machine's speed drifts.
+  constexpr std::size_t turns = 9;
+  Workload brief = workload;
+  brief.clock.seconds /= turns;
+  Trial bare(code, brief);
+  ReceiverTrial trial(code, brief);
+  std::vector<double> ratios;
+  Measurement m;
+  while (ratios.size() < turns) {
+    m = trial.measure();
+    ratios.push_back(m.timing.median / bare.measure().timing.median);
+  }
+  std::ranges::sort(ratios);
+  return {m, ratios[turns / 2], "times bare", true};
 }
 
 Score slot_p99(const Code& /*code*/, const Workload& workload) {

@@ -1,8 +1,6 @@
 # Give this to OpenAirInterface's build as CMAKE_PROJECT_INCLUDE; see README.md. The module then
 # compiles with that tree's own headers and definitions, which change between its releases.
-if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
-  return()
-endif()
+include_guard(GLOBAL)
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH LDPC_INTEGRATIONS)
 
 function(ldpc_add_oai_module)
