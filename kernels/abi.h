@@ -161,6 +161,7 @@ typedef struct {
   u32 syndrome_segments;
   // The first of the words among the messages where flooding keeps the inputs.
   u32 kept_inputs;
+  u32 words;
 } CodeHeader;
 
 // What each row of a segment does with its entries.
@@ -177,6 +178,8 @@ typedef struct {
 #define SEGMENT_HAS_GAP 1u
 // A barrier follows, or in the syndrome's list a vote.
 #define SEGMENT_ENDS_PHASE 2u
+// In a mix whose messages are in global memory: these fit the shared memory that the code leaves.
+#define SEGMENT_IS_SHARED 4u
 
 // The layered schedule stores the first message of this many lanes, then their second, and so on.
 #define MESSAGE_TILE 32

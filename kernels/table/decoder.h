@@ -96,6 +96,13 @@ INLINE void load(Decoder* d, const Prepared* prepared, Group* group) {
   d->row_slot = THREAD_INDEX / d->width;
   d->first_lane = THREAD_INDEX % d->width;
 
+#if HAS_PTX && MIXES_CODES && !defined(__OPENCL_VERSION__)
+  // Otherwise each layer of the first iteration would wait for its part of the table.
+  SHARED_ARRAY(u32, sink, 1);
+  for (u32 word = 8 * THREAD_INDEX; word < header->words; word += 8 * THREADS)
+    prefetch_to_l1(group->table + word, sink);
+#endif
+
   const PackInput input = own_input(group);
   GLOBAL const ColumnSource* const sources =
       (GLOBAL const ColumnSource*)(group->table + header->column_sources);
@@ -126,11 +133,16 @@ INLINE void update_rows(const Decoder* d, Group* group, const Segment* segment, 
   FOR_EACH_LANE(row, lane, segment->rows, first_row_of(d, segment)) {
     const u32 index = row * d->width + lane;
     const u32 earlier_tiles = FLOODING ? 0 : index / MESSAGE_TILE * MESSAGE_TILE * (words - 1);
-    MESSAGES_SPACE Word* const stored =
-        MESSAGES(group) + (segment->messages + index + earlier_tiles);
-    UNROLL for (int word = 0; word < words; ++word) {
-      messages[word * MESSAGES_PER_WORD] = first ? 0 : stored[word * stride];
-    }
+    const u32 start = segment->messages + index + earlier_tiles;
+#define FOR_EACH_STORED(statement)                                  \
+  if (SHARES_SOME_MESSAGES && segment->flags & SEGMENT_IS_SHARED) { \
+    SHARED Word* const stored = group->shared + start;              \
+    UNROLL for (int word = 0; word < words; ++word) statement;      \
+  } else {                                                          \
+    MESSAGES_SPACE Word* const stored = MESSAGES(group) + start;    \
+    UNROLL for (int word = 0; word < words; ++word) statement;      \
+  }
+    FOR_EACH_STORED(messages[word * MESSAGES_PER_WORD] = first ? 0 : stored[word * stride])
     UNROLL for (int part = 0; part < QUADS_FOR(degree); ++part) {
       const Quad entries = *entries_of(group, segment, row, part);
       FOR_EACH_EDGE(i, WORDS_PER_QUAD) {
@@ -149,12 +161,12 @@ INLINE void update_rows(const Decoder* d, Group* group, const Segment* segment, 
     if (!FLOODING) {
       FOR_EACH_EDGE(edge, degree) AT(POSTERIORS, bytes[edge]) = posteriors[edge];
     }
-    UNROLL for (int word = 0; word < words; ++word) {
-      const int edge = word * MESSAGES_PER_WORD;
-      const bool has_pair = MESSAGES_PER_WORD == 2 && edge + 1 < degree;
-      stored[word * stride] =
-          has_pair ? pack_messages(messages[edge], messages[edge + 1]) : messages[edge];
+    if (MESSAGES_PER_WORD == 2) {
+      UNROLL for (int edge = 0; edge + 1 < degree; edge += 2) {
+        messages[edge] = pack_messages(messages[edge], messages[edge + 1]);
+      }
     }
+    FOR_EACH_STORED(stored[word * stride] = messages[word * MESSAGES_PER_WORD])
   }
 }
 

@@ -27,8 +27,13 @@ Plan stopping_by_frame(Plan plan, bool has_crc) {
 }  // namespace
 
 std::size_t NrShape::number() const {
-  const auto& sizes = nr_lifting_sizes();
-  return model_number(*this) * sizes.size() + (std::ranges::lower_bound(sizes, z) - sizes.begin());
+  static const std::vector<std::size_t> sizes_below = [] {
+    std::vector<std::size_t> counts;
+    std::size_t count = 0;
+    for (const std::uint32_t size : nr_lifting_sizes()) counts.resize(size + 1, count++);
+    return counts;
+  }();
+  return model_number(*this) * (sizes_below.back() + 1) + sizes_below[z];
 }
 
 const std::vector<NrShape>& nr_shapes() {

@@ -56,7 +56,9 @@ void CodeTable::set_output_locations(const std::vector<u32>& locations) {
 
 std::vector<u32> CodeTable::words() const {
   std::vector<u32> all = words_;
-  std::memcpy(all.data(), &header_, sizeof(header_));
+  CodeHeader header = header_;
+  header.words = static_cast<u32>(all.size());
+  std::memcpy(all.data(), &header, sizeof(header));
   return all;
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "gpu/kernel/code_table.hpp"
 #include "gpu/kernel/words.hpp"
@@ -43,6 +44,7 @@ class SegmentWriter {
         stripes_before_messages_(stripes_before_messages) {}
 
   u32 append(const std::vector<Phase>& phases) {
+    std::size_t shared = plan_.graph().positions() * shape_.packs;
     const std::size_t side_by_side = std::max<std::size_t>(shape_.threads / width_, 1);
     std::size_t messages =
         std::size_t{stripes_before_messages_} * width_ + kept_input_words(plan_, shape_.packs);
@@ -59,7 +61,13 @@ class SegmentWriter {
                             .rows_before = static_cast<u32>(rows_before % side_by_side),
                             .weight = packed_weight(limits_, plan_, group.layer)});
         rows_before += group.rows();
-        messages += message_words(plan_, group, shape_.packs);
+        const std::size_t words = message_words(plan_, group, shape_.packs);
+        if (words > 0 && shared + words <= shape_.room_for_messages) {
+          segments.back().flags |= SEGMENT_IS_SHARED;
+          segments.back().messages = static_cast<u32>(std::exchange(shared, shared + words));
+        } else {
+          messages += words;
+        }
       }
       segments.back().flags |= SEGMENT_ENDS_PHASE;
     }

@@ -210,12 +210,15 @@ Design table_design(const Request& request, const Needs& needs, const TableShape
   }
   Design design{.name = "table",
                 .shape = shape,
-                .shared_bytes = (CONTROL_WORDS + needs.words_in(true, shape)) * sizeof(u32),
+                .shared_bytes = (CONTROL_WORDS +
+                                 std::max(needs.words_in(true, shape), shape.room_for_messages)) *
+                                sizeof(u32),
                 .scratch_words = divide_up(needs.words_in(false, shape), 32) * 32};
   finish_design(request, "table/decoder.h",
                 cases + '\n' + define("LARGEST_OTHER_DEGREE", largest_other) +
                     define("SHARED_POSTERIORS", shape.shared_posteriors) +
                     define("SHARED_MESSAGES", shape.shared_messages) +
+                    define("SHARES_SOME_MESSAGES", shape.room_for_messages > 0) +
                     define("FLOODING", request.plan.schedule == Schedule::flooding) +
                     define("CIRCULANT_SIZE", request.mixes_codes ? 0 : needs.z) +
                     define("HAS_GAPS", needs.has_gaps) + define("HAS_REPEATS", needs.has_repeats) +
@@ -244,6 +247,10 @@ std::pair<Design, TableShape> design_mixed_decoder(const Request& request,
   for (const Plan& plan : plans) needs.add(plan, phases_of(plan));
   TableShape shape = best_table_shape(request, needs, phases_of(request.plan), {1});
   shape.mixes_codes = true;
+  if (shape.shared_posteriors && !shape.shared_messages &&
+      request.plan.schedule == Schedule::layered) {
+    shape.room_for_messages = shared_words_for(request, shape);
+  }
   return {table_design(request, needs, shape), shape};
 }
 

@@ -18,6 +18,8 @@ struct TableShape : Shape {
   bool shared_posteriors = true;
   bool shared_messages = true;
   bool mixes_codes = false;
+  /// If not 0, the words of shared memory, where a code's first messages follow its posteriors.
+  std::size_t room_for_messages = 0;
 };
 
 Design design_table_decoder(const Request& request);

@@ -1,6 +1,7 @@
 #include "link/common/crc.hpp"
 
 #include <bit>
+#include <vector>
 
 #include "support/simd.hpp"
 
@@ -77,24 +78,22 @@ Crc::Remainder Crc::divide(const std::uint8_t* data, std::size_t count, Remainde
                          Divider::divide(folded.data(), stride_bits));
 }
 
-Crc::Remainder Crc::times(Remainder remainder, std::uint64_t factor) const {
-  const std::uint32_t divisor = polynomial_ << (32 - bits_);
-  std::uint32_t product = 0;
-  for (std::uint32_t term = remainder[0]; factor != 0; factor >>= 1) {
-    product ^= (factor & 1) * term;
-    term = term << 1 ^ (term >> 31) * divisor;
-  }
-  return {product};
+std::uint64_t Crc::power_of_x(std::size_t exponent) const {
+  const std::vector<std::uint8_t> zeros(exponent / 8 + 1);
+  const Remainder one = {1U << (32 - bits_)};
+  return Divider::divide(zeros.data(), exponent, one)[0] >> (32 - bits_);
 }
 
-std::uint64_t Crc::power_of_x(std::size_t exponent) const {
-  const std::size_t shift = 32 - bits_;
-  Remainder power = {1U << shift};
-  for (auto bit = static_cast<int>(std::bit_width(exponent)); bit-- > 0;) {
-    power = times(power, power[0] >> shift);
-    if ((exponent >> bit & 1) != 0) power = times(power, 2);
+CrcOverZeros::CrcOverZeros(const Crc& crc, std::size_t zeros) : zeros_(zeros) {
+  const std::vector<std::uint8_t> data(zeros / 8 + 1);
+  Crc::Remainder of_bit = crc.divide(data.data(), zeros, {1U << (32 - crc.bits())});
+  for (std::size_t bit = 32 - crc.bits(); bit < 32; ++bit) {
+    auto& table = of_digit_.at(bit / 4);
+    const std::size_t value = std::size_t{1} << bit % 4;
+    for (std::size_t lower = 0; lower < value; ++lower)
+      table.at(value + lower) = table.at(lower) ^ of_bit[0];
+    of_bit = crc.divide(data.data(), 1, of_bit);
   }
-  return power[0] >> shift;
 }
 
 }  // namespace ldpc::link

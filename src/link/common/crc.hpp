@@ -32,15 +32,33 @@ class Crc : public Divider<std::uint32_t, 1, 16> {
   }
 
   [[nodiscard]] std::uint32_t polynomial() const { return polynomial_; }
-  /// Both are modulo the polynomial.
-  [[nodiscard]] std::uint64_t power_of_x(std::size_t exponent) const;
-  [[nodiscard]] Remainder times(Remainder remainder, std::uint64_t factor) const;
 
  private:
+  /// Modulo the polynomial.
+  [[nodiscard]] std::uint64_t power_of_x(std::size_t exponent) const;
+
   std::uint32_t polynomial_;
   std::size_t bits_;
   /// Move the low and the high half of a 128-bit word on by one stride of the folding.
   std::array<std::uint64_t, 2> fold_factors_;
+};
+
+/// What so many zero bits make of a remainder, in a few nanoseconds.
+class CrcOverZeros {
+ public:
+  CrcOverZeros(const Crc& crc, std::size_t zeros);
+
+  [[nodiscard]] std::size_t zeros() const { return zeros_; }
+  Crc::Remainder operator()(Crc::Remainder remainder) const {
+    std::uint32_t sum = 0;
+    for (std::size_t digit = 0; digit < of_digit_.size(); ++digit)
+      sum ^= of_digit_[digit][remainder[0] >> 4 * digit & 15];
+    return {sum};
+  }
+
+ private:
+  std::size_t zeros_;
+  std::array<std::array<std::uint32_t, 16>, 8> of_digit_ = {};
 };
 
 }  // namespace ldpc::link

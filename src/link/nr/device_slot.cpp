@@ -47,7 +47,7 @@ void DeviceSlot::reserve(std::size_t jobs, std::size_t description_bytes, std::s
 void DeviceSlot::cut_into_chunks(const Slot& slot, const link::HostAllocations& pinned,
                                  std::size_t most_tasks) {
   // Enough for a copy to run near full speed, and for the blocks to fill the device.
-  constexpr std::size_t enough_bytes = 4 << 20;
+  constexpr std::size_t enough_bytes = 2 << 20;
   const std::size_t enough_tasks = 2 * device_.limits().units;
   chunks.clear();
   std::size_t chunk_bytes = 0;

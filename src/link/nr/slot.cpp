@@ -17,32 +17,6 @@ int iteration_limit(const SlotRules& rules, int asked) {
                     : static_cast<int>(within("the iterations", asked, 1, UINT16_MAX));
 }
 
-/// The CRC24A of a transport block, from those of its code blocks where they are known.
-class OuterCrc {
- public:
-  explicit OuterCrc(const Segments& segments)
-      : piece_bits_(segments.piece_bits), is_needed_(segments.blocks > 1) {}
-
-  void add(const TaskResult& block) {
-    if (!is_needed_) return;
-    if (!block.outer_part) {
-      remainder_ = crc_.divide(block.bits, piece_bits_, remainder_);
-      return;
-    }
-    if (step_ == 0) step_ = crc_.power_of_x(piece_bits_);
-    remainder_ = {crc_.times(remainder_, step_)[0] ^ (*block.outer_part)[0]};
-  }
-
-  [[nodiscard]] bool holds() const { return remainder_[0] == 0; }
-
- private:
-  const link::Crc& crc_ = crc_of(Crc::crc24a);
-  std::size_t piece_bits_;
-  bool is_needed_;
-  std::uint64_t step_ = 0;
-  link::Crc::Remainder remainder_ = {};
-};
-
 }  // namespace
 
 BlockRecord Slot::Entry::record(std::size_t block) const {
@@ -212,7 +186,7 @@ Status Slot::conclude(const Entry& entry, std::size_t first_task) {
   static constexpr std::array<std::uint8_t, packed_size(nr_bg1.max_block_bits())> zeros = {};
   const Segments& segments = entry.segments;
   Status whole = {.ok = true, .ldpc = {.converged = true}};
-  OuterCrc outer(segments);
+  link::Crc::Remainder outer = {};
   for (std::size_t block = 0, next = first_task; block < segments.blocks; ++block) {
     const BlockRecord record = entry.record(block);
     TaskResult result = {zeros.data()};
@@ -231,9 +205,10 @@ Status Slot::conclude(const Entry& entry, std::size_t first_task) {
     whole = {whole.ok && result.status.ok,
              {std::max(whole.ldpc.iterations, ldpc.iterations),
               whole.ldpc.converged && ldpc.converged, whole.ldpc.had_nan || ldpc.had_nan}};
-    if (whole.ok) outer.add(result);
+    if (whole.ok && segments.blocks > 1)
+      outer = extend_outer_crc(outer, segments.piece_bits, result);
   }
-  if (whole.ok && !outer.holds()) {
+  if (whole.ok && outer[0] != 0) {
     // One of the blocks is wrong, and nothing tells which.
     whole.ok = false;
     for (std::size_t block = 0; block < segments.blocks && entry.record(0); ++block)
@@ -241,6 +216,14 @@ Status Slot::conclude(const Entry& entry, std::size_t first_task) {
   }
   if (entry.soft && entry.soft->transmissions < UINT32_MAX) ++entry.soft->transmissions;
   return whole;
+}
+
+link::Crc::Remainder Slot::extend_outer_crc(link::Crc::Remainder so_far, std::size_t piece_bits,
+                                            const TaskResult& block) {
+  const link::Crc& crc = crc_of(Crc::crc24a);
+  if (!block.outer_part) return crc.divide(block.bits, piece_bits, so_far);
+  if (!outer_step_ || outer_step_->zeros() != piece_bits) outer_step_.emplace(crc, piece_bits);
+  return {(*outer_step_)(so_far)[0] ^ (*block.outer_part)[0]};
 }
 
 void Slot::release() {

@@ -101,6 +101,8 @@ class Slot {
   void add_task(Task task, bool may_skip);
   static void copy_out(const Entry& entry, std::size_t block, const std::uint8_t* bits);
   Status conclude(const Entry& entry, std::size_t first_task);
+  link::Crc::Remainder extend_outer_crc(link::Crc::Remainder so_far, std::size_t piece_bits,
+                                        const TaskResult& block);
 
   std::vector<Entry> entries_;
   std::vector<TaskResult> results_;
@@ -110,6 +112,7 @@ class Slot {
   /// The last sequence in `scrambling`, which the next code block may share.
   std::optional<std::uint32_t> last_c_init_;
   std::size_t last_sequence_ = 0;
+  std::optional<link::CrcOverZeros> outer_step_;
 };
 
 }  // namespace ldpc::nr
