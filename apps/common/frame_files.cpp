@@ -4,13 +4,19 @@
 
 #include <vector>
 
+#include "link/dvbs2/modulation.hpp"
+
 namespace ldpc::app {
 
-void FrameFiles::add_to_encoder(Command& command) {
+void FrameFiles::add_paths(Command& command, const std::string& output_names) {
   command.option("-i,--input", input, "Where to read (default: -, standard input)")
       .value_name("FILE");
-  command.option("-o,--output", output, "Where to write (default: -, standard output)")
+  command.option(output_names, output, "Where to write (default: -, standard output)")
       .value_name("FILE");
+}
+
+void FrameFiles::add_to_encoder(Command& command) {
+  add_paths(command);
   command.option("--bit-format", bit_format, "How bits are stored (default: packed)");
 }
 
@@ -19,8 +25,22 @@ void FrameFiles::add_to_decoder(Command& command) {
   command.option("--llr-format", llr_format, "How LLRs are stored (default: f32)");
   command.option("--array", array, "Which array, of a .mat or .npz input that holds several")
       .value_name("NAME");
+  add_status(command);
+}
+
+void FrameFiles::add_status(Command& command) {
   command.option("--status", status, "Where to write a table of each frame's result")
       .value_name("FILE");
+}
+
+void FrameFiles::add_symbol_format(Command& command) {
+  const auto set_format = [this](const std::string& text) {
+    dvbs2::SymbolFormat format = {};
+    parse_into(text, format);
+    llr_format = static_cast<LlrFileFormat>(part_format(format));
+  };
+  command.parsed_option("--symbol-format", set_format, "How symbols are stored (default: cf32)")
+      .value_name(value_name_of(dvbs2::SymbolFormat{}));
 }
 
 void FrameFiles::protect(const std::string& path) const {
@@ -39,6 +59,9 @@ void FrameFiles::check_outputs() const {
 
 FrameReader FrameFiles::read_llrs(std::size_t llrs) const {
   return {input, llr_format, llrs, array};
+}
+FrameReader FrameFiles::read_symbols(std::size_t symbols) const {
+  return {input, llr_format, 2 * symbols, array, true};
 }
 FrameReader FrameFiles::read_bits(std::size_t bits) const { return {input, bit_format, bits}; }
 
@@ -61,23 +84,28 @@ std::size_t FrameFiles::expected_frames(std::size_t llrs) const {
 }
 
 void finish_frames(const FrameReader& reader, FrameWriter& writer, StatusWriter* status) {
+  finish_frames(reader.frames(), reader.fault(), writer, status);
+}
+
+void finish_frames(std::size_t frames, const std::string& fault, FrameWriter& writer,
+                   StatusWriter* status) {
   std::vector<OutputFile*> files = {&writer.finish()};
   if (status != nullptr && status->file() != nullptr) files.push_back(status->file());
   // A full disk must stop them all before any is in place.
   for (OutputFile* file : files) file->flush();
-  if (reader.fault().empty()) {
+  if (fault.empty()) {
     for (const OutputFile* file : files) {
-      if (reader.frames() != 0 || !file->would_replace_content()) continue;
+      if (frames != 0 || !file->would_replace_content()) continue;
       throw InputError(
           fmt::format("the input holds no frames, so {} stays as it was", file->name()));
     }
     for (OutputFile* file : files) file->commit();
-    if (reader.frames() == 0) warn("the input holds no frames");
-    if (reader.frames() != 0 && status != nullptr) status->summarise();
+    if (frames == 0) warn("the input holds no frames");
+    if (frames != 0 && status != nullptr) status->summarise();
     return;
   }
-  std::string message = reader.fault();
-  for (std::size_t i = 0; i < files.size() && reader.frames() != 0; ++i) {
+  std::string message = fault;
+  for (std::size_t i = 0; i < files.size() && frames != 0; ++i) {
     const std::string name = files[i]->commit_partial();
     if (!name.empty()) message += fmt::format("; the results before it are in {}", name);
   }

@@ -29,9 +29,16 @@ struct FrameFiles {
   void add_to_encoder(Command& command);
   /// Those, --llr-format, --array and --status.
   void add_to_decoder(Command& command);
+  /// Parts of those, for a command whose output is not bits.
+  void add_paths(Command& command, const std::string& output_names = "-o,--output");
+  void add_status(Command& command);
+  /// --symbol-format, which sets `llr_format` for I and Q.
+  void add_symbol_format(Command& command);
 
   /// The arguments are the sizes of a frame.
   [[nodiscard]] FrameReader read_llrs(std::size_t llrs) const;
+  /// I and Q in turn, or a complex array.
+  [[nodiscard]] FrameReader read_symbols(std::size_t symbols) const;
   [[nodiscard]] FrameReader read_bits(std::size_t bits) const;
   [[nodiscard]] FrameWriter write_bits(std::size_t bits) const;
   [[nodiscard]] FrameWriter write_floats(std::size_t floats) const;
@@ -48,5 +55,8 @@ struct FrameFiles {
 /// Puts the outputs in place. If a fault cut the input short, it saves the whole frames without
 /// replacing any file, and throws InputError.
 void finish_frames(const FrameReader& reader, FrameWriter& writer, StatusWriter* status = nullptr);
+/// The same where the reader's frames are not the command's.
+void finish_frames(std::size_t frames, const std::string& fault, FrameWriter& writer,
+                   StatusWriter* status);
 
 }  // namespace ldpc::app

@@ -34,8 +34,8 @@ bool looks_like_digits(std::string_view start) {
 }  // namespace
 
 FrameReader::FrameReader(const std::string& path, std::optional<LlrFileFormat> format,
-                         std::size_t llrs, const std::string& array)
-    : file_(path) {
+                         std::size_t llrs, const std::string& array, bool takes_complex)
+    : file_(path), takes_complex_(takes_complex) {
   naming_errors(file_.name(), [&] { open_containers(llrs, array, format.has_value()); });
   if (parser_ || start_npy(llrs, false, false)) return;
   if (!format && looks_like_numbers(start_)) {
@@ -110,7 +110,7 @@ bool FrameReader::start_npy(std::size_t values, bool bits, bool packed) {
       return false;
     }
     std::optional<NpyHeader> header;
-    while (!(header = parse_npy_header(start_))) {
+    while (!(header = parse_npy_header(start_, takes_complex_))) {
       if (!read_more()) throw InputError("the file ends within its .npy header");
     }
     parser_ = make_npy_parser(*header, values, bits, packed);

@@ -33,7 +33,7 @@ struct Frames {
 class FrameReader {
  public:
   FrameReader(const std::string& path, std::optional<LlrFileFormat> format, std::size_t llrs,
-              const std::string& array = "");
+              const std::string& array = "", bool takes_complex = false);
   FrameReader(const std::string& path, std::optional<BitFileFormat> format, std::size_t bits);
 
   /// Waits for bytes, and gives the frames that they complete: perhaps none. These last until the
@@ -58,6 +58,7 @@ class FrameReader {
   void check_padding(const Frames& frames);
 
   InputFile file_;
+  bool takes_complex_ = false;
   /// Read to tell the format, and not yet parsed.
   std::string start_;
   std::unique_ptr<FrameParser> parser_;

@@ -35,9 +35,14 @@ std::vector<std::string_view> npy_entry(std::string_view text, std::string_view 
   return split_text(text.substr(start, text.find(end, start) - start), ":'\" (,L}\n");
 }
 
-void read_npy_type(std::string_view text, NpyHeader& header) {
+void read_npy_type(std::string_view text, bool takes_complex, NpyHeader& header) {
   const auto words = npy_entry(text, "descr", ',');
-  const std::string_view type = words.empty() ? "" : words[0];
+  std::string type(words.empty() ? "" : words[0]);
+  if (takes_complex && !header.shape.empty() && (type.ends_with("c8") || type.ends_with("c16"))) {
+    if (header.is_fortran_order) throw InputError("a complex array must be saved in C order");
+    type = type.substr(0, 1) + (type.ends_with("c8") ? "f4" : "f8");
+    header.shape.back() = std::min(header.shape.back(), SIZE_MAX / 2) * 2;
+  }
   const auto known = split_text("f2 f4 f8 i1 i2 i4 i8 u1 u2 u4 u8 b1", " ");
   if (type.empty() || std::ranges::find(known, type.substr(1)) == known.end()) {
     throw InputError(fmt::format("the array's type is {}, not real numbers", quoted_field(type)));
@@ -148,7 +153,7 @@ double NpyHeader::value_at(std::string_view data, std::size_t index) const {
   return std::bit_cast<double>(bits);
 }
 
-std::optional<NpyHeader> parse_npy_header(std::string_view start) {
+std::optional<NpyHeader> parse_npy_header(std::string_view start, bool takes_complex) {
   constexpr std::size_t version_at = npy_magic.size();
   constexpr std::size_t length_at = version_at + 2;
   constexpr std::size_t longest = 65535;
@@ -162,12 +167,12 @@ std::optional<NpyHeader> parse_npy_header(std::string_view start) {
 
   const std::string_view text = start.substr(text_at, length);
   NpyHeader header{text_at + length};
-  read_npy_type(text, header);
   for (const std::string_view size : npy_entry(text, "shape", ')')) {
     header.shape.push_back(parse_integer<std::size_t>(size));
   }
   const auto order = npy_entry(text, "fortran_order", ',');
   header.is_fortran_order = !is_one_list(header.shape) && (order.empty() || order[0] != "False");
+  read_npy_type(text, takes_complex, header);
   return header;
 }
 

@@ -30,8 +30,9 @@ struct NpyHeader {
   [[nodiscard]] double value_at(std::string_view data, std::size_t index) const;
 };
 
-/// Absent if `start` ends too early. Throws InputError for an array that holds no frames.
-std::optional<NpyHeader> parse_npy_header(std::string_view start);
+/// Absent if `start` ends too early. Throws InputError for an array that holds no frames. With
+/// `takes_complex`, a complex array is described as its real and imaginary parts in turn.
+std::optional<NpyHeader> parse_npy_header(std::string_view start, bool takes_complex = false);
 
 /// For the data after the header. An element is an LLR, or with `bits` a bit, or with `packed` too
 /// a byte of them.

@@ -17,5 +17,6 @@ void add_nr_encode(Command program);
 void add_nr_decode(Command program);
 void add_dvbs2_encode(Command program);
 void add_dvbs2_decode(Command program);
+void add_dvbs2_receive(Command program);
 
 }  // namespace ldpc::app

@@ -4,17 +4,17 @@
 
 #include <complex>
 #include <cstring>
-#include <map>
 #include <optional>
 #include <vector>
 
-#include "batches.hpp"
 #include "commands.hpp"
+#include "common/batches.hpp"
 #include "common/code_options.hpp"
 #include "common/frame_files.hpp"
 #include "common/llr_values.hpp"
 #include "link/common/bits.hpp"
 #include "link/dvbs2/modulation.hpp"
+#include "mode_doubts.hpp"
 
 namespace ldpc::app {
 namespace {
@@ -63,16 +63,17 @@ void encode_dvbs2(const Dvbs2Settings& settings) {
 
 void decode_dvbs2(const Dvbs2Settings& settings) {
   const Code code = Code::named(settings.code);
-  const std::size_t parts = 2 * dvbs2::Transmitter(code, settings.modulation).symbols();
+  const std::size_t frame_symbols = dvbs2::Transmitter(code, settings.modulation).symbols();
   Execution execution = settings.decoder.execution;
-  execution.total_frames = settings.files.expected_frames(parts);
+  execution.total_frames = settings.files.expected_frames(2 * frame_symbols);
   dvbs2::Receiver receiver(code, settings.modulation, settings.decoder.options, execution);
   // A bad Es/N0 is refused before any input is awaited.
   receiver.decode({}, {}, {}, settings.esn0_db);
 
   FrameWriter writer = settings.files.write_bits(receiver.payload_bits());
   StatusWriter status_writer(settings.files.status, true, "\tcorrected\tesn0_db");
-  FrameReader reader = settings.files.read_llrs(parts);
+  FrameReader reader = settings.files.read_symbols(frame_symbols);
+  ModeDoubts doubts(code, settings.modulation);
   Symbols symbols;
   const std::size_t payload_bytes = packed_size(receiver.payload_bits());
   std::size_t index = 0;
@@ -83,6 +84,7 @@ void decode_dvbs2(const Dvbs2Settings& settings) {
     read_symbols(frames.llrs(), symbols);
     receiver.decode(symbols, payloads, status, settings.esn0_db);
     writer.write(payloads);
+    doubts.see(symbols, status);
     const std::uint8_t* payload = payloads.data();
     for (const dvbs2::Status& frame : status) {
       if (frame.ok && !has_warned && link::all_zero(payload, receiver.payload_bits())) {
@@ -99,6 +101,7 @@ void decode_dvbs2(const Dvbs2Settings& settings) {
     }
     status_writer.flush();
   });
+  doubts.finish();
   finish_frames(reader, writer, &status_writer);
 }
 
@@ -118,14 +121,7 @@ void add_dvbs2_decode(Command program) {
   auto& settings = command.state<Dvbs2Settings>();
   add_mode_options(command, settings);
   settings.files.add_to_decoder(command);
-  const auto set_format = [&settings](const std::string& text) {
-    const std::map<std::string, LlrFileFormat> formats = {
-        {"cf32", LlrFileFormat::f32}, {"cs16", LlrFileFormat::i16}, {"cs8", LlrFileFormat::i8}};
-    if (!formats.contains(text)) refuse_value(text, "one of cf32|cs16|cs8");
-    settings.files.llr_format = formats.at(text);
-  };
-  command.parsed_option("--symbol-format", set_format, "How symbols are stored (default: cf32)")
-      .value_name("cf32|cs16|cs8");
+  settings.files.add_symbol_format(command);
   command.option("--esn0", settings.esn0_db, "Es/N0 in dB (default: estimated in each frame)");
   settings.decoder.add_to(command);
   command.on_run([&settings] { decode_dvbs2(settings); });

@@ -15,5 +15,6 @@ int main(int argc, char** argv) {
     add_nr_decode(program);
     add_dvbs2_encode(program);
     add_dvbs2_decode(program);
+    add_dvbs2_receive(program);
   });
 }

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "batches.hpp"
 #include "commands.hpp"
+#include "common/batches.hpp"
 #include "common/code_options.hpp"
 #include "common/frame_files.hpp"
 #include "common/llr_doubts.hpp"

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ldpc/error.hpp"
+#include "modem/dvb_modes.hpp"
 #include "plan/tuning.hpp"
 #include "support/names.hpp"
 
@@ -216,6 +217,13 @@ Json chosen_settings(const Json& decoder, const Json& saved, const DecoderOption
   return chosen;
 }
 
+/// Counts that lack this mark were made with the constellation of S2's nearest rate.
+bool is_s2x_mode(const Results& results) {
+  const modem::DvbMode* const mode =
+      modem::find_dvb_mode(results.settings.link.modulation, results.plan.code);
+  return mode != nullptr && mode->is_s2x() && mode->modulation != modem::Modulation::qpsk;
+}
+
 /// Returns whether the decoder is still the one that made the counts.
 bool read_checkpoint(Json saved, Results& results) {
   if (saved.at("format") != format_name) throw InputError("it is no checkpoint of ldpc_sim");
@@ -236,7 +244,8 @@ bool read_checkpoint(Json saved, Results& results) {
   }
   require_within_limits(saved.at("limits"), results);
   // Unlike an ordered object, this one compares its keys in any order.
-  return nlohmann::json(settings.at("decoder")) == nlohmann::json(decoder);
+  return nlohmann::json(settings.at("decoder")) == nlohmann::json(decoder) &&
+         saved.value("s2x_mode", false) == is_s2x_mode(results);
 }
 
 Json document_of(const Results& results) {
@@ -248,6 +257,7 @@ Json document_of(const Results& results) {
           {"format_version", json_version},
           {"version", LDPC_VERSION},
           {"code", results.plan.code.name()},
+          {"s2x_mode", is_s2x_mode(results)},
           {"backend", results.engine.backend},
           {"device", results.device},
           {"kernel", results.engine.kernel},

@@ -6,6 +6,7 @@
 
 #include "sim/simulation.hpp"
 #include "sim/threshold.hpp"
+#include "suite/carrier_measures.hpp"
 #include "suite/receiver_measures.hpp"
 #include "support/workers.hpp"
 
@@ -165,7 +166,9 @@ Measure measure_named(std::string_view name) {
       {"threshold", threshold},         {"loss", loss_to_sum_product},
       {"receiver", receiver_gigabits},  {"one-block", receiver_latency},
       {"bare-share", receiver_share},   {"bare-times", receiver_cost},
-      {"slot-p99", slot_p99},           {"slot-first", first_slot}};
+      {"slot-p99", slot_p99},           {"slot-first", first_slot},
+      {"carrier", carrier_gigabits},    {"carrier-cost", carrier_cost},
+      {"carrier-mix", carrier_mix}};
   return measures.at(name);
 }
 

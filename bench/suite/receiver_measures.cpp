@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "measure/slot.hpp"
+#include "suite/in_turns.hpp"
 
 namespace ldpc::bench {
 namespace {
@@ -143,20 +144,10 @@ Score receiver_share(const Code& code, const Workload& workload) {
 }
 
 Score receiver_cost(const Code& code, const Workload& workload) {
-  // In short turns, since a shared machine's speed drifts.
-  constexpr std::size_t turns = 9;
-  Workload brief = workload;
-  brief.clock.seconds /= turns;
+  const Workload brief = for_one_turn(workload);
   Trial bare(code, brief);
   ReceiverTrial trial(code, brief);
-  std::vector<double> ratios;
-  Measurement m;
-  while (ratios.size() < turns) {
-    m = trial.measure();
-    ratios.push_back(m.timing.median / bare.measure().timing.median);
-  }
-  std::ranges::sort(ratios);
-  return {m, ratios[turns / 2], "times bare", true};
+  return times_bare([&] { return trial.measure(); }, [&] { return bare.measure().timing; });
 }
 
 Score slot_p99(const Code& /*code*/, const Workload& workload) {

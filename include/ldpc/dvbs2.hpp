@@ -12,12 +12,13 @@
 #include "ldpc/options.hpp"
 #include "ldpc/status.hpp"
 
-/// DVB-S2 (EN 302 307) between the scrambled baseband frame and the data symbols. Bits are packed,
-/// and frames lie back to back, each from a byte of its own. Bad arguments throw InputError.
+/// DVB-S2 and S2X (EN 302 307) between the scrambled baseband frame and the data symbols. Bits are
+/// packed, and frames lie back to back, each from a byte of its own. Bad arguments throw
+/// InputError.
 namespace ldpc::dvbs2 {
 
-/// A `dvbs2:` code takes the modulations that the standard gives it. Any DVB code takes QPSK.
-enum class Modulation { qpsk, psk8, apsk16, apsk32 };
+/// A code takes the modulations that the two standards give it. Any DVB code takes QPSK.
+enum class Modulation { qpsk, psk8, apsk16, apsk32, apsk8, apsk64, apsk128, apsk256 };
 
 /// The outer code of a `dvbs2:`, `dvbs2x:` or `dvbt2:` code. A word is the `code.k()` information
 /// bits of the LDPC code. Immutable, cheap to copy and safe to share between threads.
@@ -38,6 +39,7 @@ class LDPC_API Bch {
                                     std::span<std::uint8_t> payload) const;
 
  private:
+  friend struct BchAccess;
   struct Impl;
   std::shared_ptr<const Impl> impl_;
 };

@@ -95,23 +95,36 @@ typedef struct {
   float x, y, half_energy;
 } Candidate;
 
+INLINE void demap_least(const float* costs, u32 bits, float* llrs, u32 stride) {
+  UNROLL for (u32 bit = 0; bit < bits; ++bit) {
+    float least[2] = {0x1p120f, 0x1p120f};
+    UNROLL for (u32 label = 0; label < 1u << bits; ++label) {
+      const u32 value = label >> (bits - 1 - bit) & 1;
+      least[value] = costs[label] < least[value] ? costs[label] : least[value];
+    }
+    llrs[bit * stride] = least[1] - least[0];
+  }
+}
+
 // Max-log LLRs, written `stride` apart. A candidate costs its squared distance over twice the
 // variance, less the part that all share.
 INLINE void demap(GLOBAL const Candidate* candidates, u32 bits, float x, float y,
                   float energy_weight, float* llrs, u32 stride) {
-  float least[2 * most_group_bits];
-  UNROLL for (u32 slot = 0; slot < 2 * bits; ++slot) least[slot] = 0x1p120f;
-  UNROLL for (u32 label = 0; label < 1u << bits; ++label) {
-    const float energy = energy_weight * candidates[label].half_energy;
-    const float cost = fma(-x, candidates[label].x, fma(-y, candidates[label].y, energy));
-    UNROLL for (u32 bit = 0; bit < bits; ++bit) {
-      const u32 slot = 2 * bit + (label >> (bits - 1 - bit) & 1);
-      least[slot] = cost < least[slot] ? cost : least[slot];
+  // With the labels in a table, the least of each row and of each column serve all their bits.
+  const u32 low_bits = bits / 2;
+  float of_row[16];
+  float of_column[16];
+  UNROLL for (u32 row = 0; row < 1u << (bits - low_bits); ++row) {
+    UNROLL for (u32 column = 0; column < 1u << low_bits; ++column) {
+      GLOBAL const Candidate* const candidate = candidates + (row << low_bits | column);
+      const float cost =
+          fma(-x, candidate->x, fma(-y, candidate->y, energy_weight * candidate->half_energy));
+      of_row[row] = column == 0 || cost < of_row[row] ? cost : of_row[row];
+      of_column[column] = row == 0 || cost < of_column[column] ? cost : of_column[column];
     }
   }
-  UNROLL for (u32 bit = 0; bit < bits; ++bit) {
-    llrs[bit * stride] = least[2 * bit + 1] - least[2 * bit];
-  }
+  demap_least(of_row, bits - low_bits, llrs, stride);
+  demap_least(of_column, low_bits, llrs + (bits - low_bits) * stride, stride);
 }
 
 // A symbol's random words, with the two that make its fade replaced by its block's.

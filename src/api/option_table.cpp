@@ -7,12 +7,6 @@
 namespace ldpc {
 namespace {
 
-template <typename Value>
-NamedOption option(std::string_view name, Value& member, std::string help = "") {
-  return {name, std::move(help), std::is_same_v<Value, bool> ? "" : value_name_of(member),
-          [&member](std::string_view text) { parse_into(text, member); }};
-}
-
 std::string with_default(const char* help, const auto& value) {
   return fmt::format("{} (default: {})", help, value);
 }
@@ -28,18 +22,19 @@ NamedOption iterations_option(int& iterations) {
       }};
 }
 
-void assign(const std::vector<NamedOption>& table, std::string_view given, std::string_view value) {
-  std::string name(given);
-  std::ranges::replace(name, '-', '_');
+}  // namespace
+
+void set_option(const std::vector<NamedOption>& table, std::string_view name,
+                std::string_view value) {
+  std::string member(name);
+  std::ranges::replace(member, '-', '_');
   std::string known;
   for (const NamedOption& each : table) {
-    if (each.name == name) return naming_errors(name, [&] { each.set(value); });
+    if (each.name == member) return naming_errors(member, [&] { each.set(value); });
     known.append(known.empty() ? "" : ", ").append(each.name);
   }
-  throw InputError(fmt::format("no option \"{}\"; there are {}", name, known));
+  throw InputError(fmt::format("no option \"{}\"; there are {}", member, known));
 }
-
-}  // namespace
 
 std::vector<NamedOption> named_options(DecoderOptions& options, Execution& execution) {
   return {
@@ -73,18 +68,18 @@ std::vector<NamedOption> named_options(DecoderOptions& options, Execution& execu
 }
 
 void set_option(DecoderSettings& settings, std::string_view name, std::string_view value) {
-  assign(named_options(settings.options, settings.execution), name, value);
+  set_option(named_options(settings.options, settings.execution), name, value);
 }
 
 void set_option(StreamSettings& settings, std::string_view name, std::string_view value) {
   std::vector<NamedOption> table = named_options(settings.options, settings.execution);
   table.push_back(option("max_latency_us", settings.max_latency_us));
   table.push_back(option("capacity", settings.capacity));
-  assign(table, name, value);
+  set_option(table, name, value);
 }
 
 void set_option(LoadOptions& options, std::string_view name, std::string_view value) {
-  assign(
+  set_option(
       {option("circulant_size", options.circulant_size), option("transposed", options.transposed)},
       name, value);
 }

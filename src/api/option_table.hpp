@@ -40,6 +40,17 @@ struct NamedOption {
 /// They refer to the arguments, and their help gives the present values as the defaults.
 std::vector<NamedOption> named_options(DecoderOptions& options, Execution& execution);
 
+/// Sets the one of this name, which is spelt with `_` or `-`. Throws InputError if there is none,
+/// or if the value can't be read.
+void set_option(const std::vector<NamedOption>& table, std::string_view name,
+                std::string_view value);
+
+template <typename Value>
+NamedOption option(std::string_view name, Value& member, std::string help = "") {
+  return {name, std::move(help), std::is_same_v<Value, bool> ? "" : value_name_of(member),
+          [&member](std::string_view text) { parse_into(text, member); }};
+}
+
 /// The value of an enum that `names_of` spells as `text`.
 template <typename Enum>
 Enum value_named(std::string_view option, std::string_view text) {
@@ -48,8 +59,6 @@ Enum value_named(std::string_view option, std::string_view text) {
   return value;
 }
 
-/// `name` is a member's name, with `_` or `-`. Throws InputError for an unknown name or a value
-/// that can't be read.
 void set_option(DecoderSettings& settings, std::string_view name, std::string_view value);
 void set_option(StreamSettings& settings, std::string_view name, std::string_view value);
 void set_option(LoadOptions& options, std::string_view name, std::string_view value);

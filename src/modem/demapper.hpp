@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <complex>
-#include <cstddef>
 #include <optional>
 #include <span>
 #include <vector>
@@ -12,32 +10,47 @@
 
 namespace ldpc::modem {
 
-/// Turns a frame of DVB-S2 symbols, of any amplitude, into LLRs in codeword order.
+/// A symbol is `gain * (point + noise)`, or its conjugate; the noise has the power `1 / esn0`.
+struct Channel {
+  std::complex<double> gain = 1;
+  double esn0 = 1;
+  bool is_mirrored = false;
+};
+
+/// From -10 to 40 dB.
+double bounded_esn0(double signal, double noise);
+
+/// What it takes to turn a frame of DVB symbols into LLRs in codeword order.
 class Demapper {
  public:
   Demapper(Modulation modulation, const Code& code);
 
-  /// Returns Es/N0 as a ratio: the one given, or else its estimate.
-  double demap(std::span<const std::complex<float>> frame, std::optional<double> esn0,
-               float* llrs) const;
+  [[nodiscard]] const SymbolLayout& layout() const { return layout_; }
+  [[nodiscard]] std::span<const Point> points() const { return points_; }
+  /// For a frame with no pilots or scrambling.
+  [[nodiscard]] SymbolChannel undoing(const Channel& channel) const;
+
+  /// From data alone, at any amplitude but locked in phase. A given `esn0` is kept.
+  [[nodiscard]] Channel estimate(std::span<const std::complex<float>> frame,
+                                 std::optional<double> esn0) const;
 
  private:
-  /// A scaled symbol is `gain * (point + noise)`, and the noise has the power `1 / esn0`.
-  struct Channel {
+  /// Of scaled symbols.
+  struct Level {
     double gain = 1;
     double esn0 = 1;
   };
 
-  [[nodiscard]] Channel estimate(const Symbols& symbols, std::optional<double> esn0) const;
-  [[nodiscard]] Channel refined(const Symbols& symbols, Channel channel) const;
-  [[nodiscard]] Likelihoods likelihoods_of(const Channel& channel) const;
+  [[nodiscard]] Level level_of(const Symbols& symbols, const Moments& sums) const;
+  [[nodiscard]] Level refined(const Symbols& symbols, Level level) const;
+  /// The amplitude that noise hardly ever takes a symbol to, at unit gain.
+  [[nodiscard]] double reach(double esn0) const;
 
-  Modulation modulation_;
-  std::vector<std::complex<float>> points_;
+  SymbolLayout layout_ = {};
+  std::vector<Point> points_;
+  double largest_radius_ = 0;
   /// The mean of the points' fourth powers.
   double kurtosis_ = 0;
-  /// Where each bit of a label starts its column of the interleaver.
-  std::array<std::size_t, 5> starts_ = {};
 };
 
 }  // namespace ldpc::modem

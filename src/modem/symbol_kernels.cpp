@@ -1,9 +1,9 @@
 #include "modem/symbol_kernels.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <numbers>
+#include <array>
 #include <numeric>
+#include <type_traits>
 
 #include "support/simd.hpp"
 
@@ -22,184 +22,166 @@ constexpr std::size_t groups_in_sample = 64;
 
 using Floats = hn::CappedTag<float, group>;
 using Integers = hn::RebindToSigned<Floats>;
-using Vector = hn::Vec<Floats>;
+using Real = hn::Vec<Floats>;
 using Group = std::array<float, group>;
-using Weights = std::array<Group, most_points>;
 
-HWY_INLINE Vector all(float value) { return hn::Set(Floats(), value); }
-HWY_INLINE Vector load(const Group& from) { return hn::LoadU(Floats(), from.data()); }
-HWY_INLINE void store(Vector value, Group& to) { hn::StoreU(value, Floats(), to.data()); }
-HWY_INLINE Vector times_plus(Vector a, Vector b, Vector c) { return hn::Add(hn::Mul(a, b), c); }
+HWY_INLINE Real all_lanes(float value) { return hn::Set(Floats(), value); }
+HWY_INLINE Real real_max(Real a, Real b) { return hn::Max(a, b); }
+HWY_INLINE Real if_between(Real x, Real low, Real high, Real then, Real otherwise) {
+  return hn::IfThenElse(hn::And(hn::Gt(x, low), hn::Lt(x, high)), then, otherwise);
+}
+HWY_INLINE hn::Vec<Integers> mantissa_mask() { return hn::Set(Integers(), (1 << 23) - 1); }
+HWY_INLINE Real as_fraction(hn::Vec<Integers> bits) {
+  return hn::ConvertTo(Floats(), bits & mantissa_mask()) * all_lanes(0x1p-23F);
+}
+HWY_INLINE Real float_with_bits(Real x) {
+  return hn::BitCast(Floats(), hn::AndNot(mantissa_mask(), hn::ConvertTo(Integers(), x)));
+}
+HWY_INLINE Real mantissa_of(Real x) { return as_fraction(hn::ConvertTo(Integers(), x)); }
+HWY_INLINE Real bits_of_float(Real x) {
+  return hn::ConvertTo(Floats(), hn::BitCast(Integers(), x));
+}
+HWY_INLINE Real fraction_in(Real x) { return as_fraction(hn::BitCast(Integers(), x)); }
 
-HWY_INLINE void add_to(Group& sums, std::size_t place, Vector value) {
-  hn::StoreU(hn::Add(hn::LoadU(Floats(), &sums[place]), value), Floats(), &sums[place]);
+#define INLINE HWY_INLINE
+#define GLOBAL
+#define UNROLL _Pragma("GCC unroll 8")
+#include "../../kernels/dvbs2/soft_demap.h"
+#undef INLINE
+#undef GLOBAL
+#undef UNROLL
+
+HWY_INLINE void add_to(Group& sums, std::size_t place, Real value) {
+  hn::StoreU(hn::LoadU(Floats(), &sums[place]) + value, Floats(), &sums[place]);
 }
 
 double total(const Group& sums) { return std::accumulate(sums.begin(), sums.end(), 0.0); }
 
-constexpr float mantissa_unit = 0x1p23F;
-constexpr std::int32_t mantissa_mask = (1 << 23) - 1;
-
-HWY_INLINE Vector fraction_of(hn::Vec<Integers> bits) {
-  return hn::Mul(hn::ConvertTo(Floats(), hn::And(bits, hn::Set(Integers(), mantissa_mask))),
-                 all(1 / mantissa_unit));
-}
-
-/// Within 0.3%, for x from -120 to 0.
-HWY_INLINE Vector exp2(Vector x) {
-  const auto bits = hn::ConvertTo(Integers(), hn::Mul(hn::Add(x, all(127)), all(mantissa_unit)));
-  const Vector f = fraction_of(bits);
-  const Vector whole = hn::BitCast(Floats(), hn::AndNot(hn::Set(Integers(), mantissa_mask), bits));
-  return hn::Mul(whole, times_plus(times_plus(all(0.3398F), f, all(0.6602F)), f, all(1)));
-}
-
-/// The base-2 logarithm plus 127, within 0.008.
-HWY_INLINE Vector biased_log2(Vector x) {
-  const auto bits = hn::BitCast(Integers(), x);
-  const Vector f = fraction_of(bits);
-  return times_plus(hn::ConvertTo(Floats(), bits), all(1 / mantissa_unit),
-                    hn::Mul(hn::Mul(all(0.3466F), f), hn::Sub(all(1), f)));
-}
-
-HWY_INLINE hn::Mask<Floats> is_finite(Vector part) {
-  return hn::Lt(hn::Abs(part), all(std::numeric_limits<float>::infinity()));
-}
-
-/// 0 for a part that is not finite.
-HWY_INLINE Vector scaled(Vector part, const Symbols& symbols) {
-  const Vector value = hn::Mul(hn::IfThenElseZero(is_finite(part), part), all(symbols.scale));
-  return hn::Min(hn::Max(value, all(-Symbols::outlier)), all(Symbols::outlier));
-}
-
-HWY_INLINE Vector or_nan(hn::Mask<Floats> finite, Vector value) {
-  return hn::IfThenElse(finite, value, all(std::numeric_limits<float>::quiet_NaN()));
-}
-
-const float* parts_of(const Symbols& symbols) {
-  return reinterpret_cast<const float*>(symbols.values.data());
-}
-
-/// Returns which of the symbols are finite.
-HWY_INLINE hn::Mask<Floats> load_symbols(const Symbols& symbols, std::size_t first, Vector& re,
-                                         Vector& im) {
-  hn::LoadInterleaved2(Floats(), parts_of(symbols) + 2 * first, re, im);
-  const auto finite = hn::And(is_finite(re), is_finite(im));
-  re = scaled(re, symbols);
-  im = scaled(im, symbols);
-  return finite;
+template <typename Part>
+HWY_INLINE void load_symbols(const Part* parts, Real& re, Real& im) {
+  if constexpr (std::is_same_v<Part, float>) {
+    hn::LoadInterleaved2(Floats(), parts, re, im);
+  } else {
+    // A symbol is one integer of twice the width.
+    using Pair = hwy::MakeWide<Part>;
+    constexpr int width = 8 * sizeof(Part);
+    const auto narrow =
+        hn::LoadU(hn::Rebind<Pair, Integers>(), reinterpret_cast<const Pair*>(parts));
+    hn::Vec<Integers> pairs;
+    if constexpr (width == 8) {
+      pairs = hn::PromoteTo(Integers(), narrow);
+    } else {
+      pairs = narrow;
+    }
+    re = hn::ConvertTo(Floats(), hn::ShiftRight<32 - width>(hn::ShiftLeft<32 - width>(pairs)));
+    im = hn::ConvertTo(Floats(), hn::ShiftRight<width>(pairs));
+  }
 }
 
 /// Returns 1 for each usable symbol, and 0 for the others, which load as 0.
-HWY_INLINE Vector load_usable(const Symbols& symbols, std::size_t first, Vector& re, Vector& im) {
-  const auto finite = load_symbols(symbols, first, re, im);
-  const Vector size = hn::Max(hn::Abs(re), hn::Abs(im));
-  const auto usable =
-      hn::And(finite, hn::And(hn::Gt(size, all(0)), hn::Lt(size, all(Symbols::outlier))));
-  re = hn::IfThenElseZero(usable, re);
-  im = hn::IfThenElseZero(usable, im);
-  return hn::IfThenElseZero(usable, all(1));
-}
-
-HWY_INLINE Vector linear_term(const Likelihoods& of, std::size_t label, Vector re, Vector im) {
-  return times_plus(all(of.x[label]), re, hn::Mul(all(of.y[label]), im));
-}
-
-/// The likelihood of each label, over that of the best.
-HWY_INLINE void weigh(const Likelihoods& of, Vector re, Vector im, Weights& weights) {
-  const std::size_t labels = std::size_t{1} << of.bits;
-  Vector best = all(std::numeric_limits<float>::lowest());
-  for (std::size_t label = 0; label < labels; ++label) {
-    const Vector metric = hn::Add(linear_term(of, label, re, im), all(of.constant[label]));
-    best = hn::Max(best, metric);
-    store(metric, weights[label]);
-  }
-  for (std::size_t label = 0; label < labels; ++label) {
-    store(exp2(hn::Max(hn::Sub(load(weights[label]), best), all(-120))), weights[label]);
-  }
+HWY_INLINE Real load_usable(const Symbols& symbols, std::size_t first, Real& re, Real& im) {
+  load_symbols(reinterpret_cast<const float*>(&symbols.values[first]), re, im);
+  re *= all_lanes(symbols.scale);
+  im *= all_lanes(symbols.scale);
+  const Real power = re * re + im * im;
+  const Real zero = all_lanes(0);
+  const Real outlier = all_lanes(symbols.outlier);
+  re = if_between(power, zero, outlier, re, zero);
+  im = if_between(power, zero, outlier, im, zero);
+  return if_between(power, zero, outlier, all_lanes(1), zero);
 }
 
 Moments moments_of(const Symbols& symbols) {
   std::array<Group, 5> sums = {};
+  Real peak = all_lanes(0);
   for (std::size_t i = 0; i < symbols.values.size() / group * group; i += hn::Lanes(Floats())) {
-    Vector re;
-    Vector im;
+    Real re;
+    Real im;
     add_to(sums[0], i % group, load_usable(symbols, i, re, im));
-    const Vector power = times_plus(re, re, hn::Mul(im, im));
+    const Real power = re * re + im * im;
     add_to(sums[1], i % group, re);
     add_to(sums[2], i % group, im);
     add_to(sums[3], i % group, power);
-    add_to(sums[4], i % group, hn::Mul(power, power));
+    add_to(sums[4], i % group, power * power);
+    peak = hn::Max(peak, power);
   }
-  return {total(sums[0]), total(sums[1]), total(sums[2]), total(sums[3]), total(sums[4])};
+  return {total(sums[0]), total(sums[1]), total(sums[2]),
+          total(sums[3]), total(sums[4]), hn::GetLane(hn::MaxOfLanes(Floats(), peak))};
 }
 
-Fit fit_of(const Symbols& symbols, const Likelihoods& likelihoods) {
+Fit fit_of(const Symbols& symbols, std::span<const Point> points, float gain, float sharpness) {
   std::array<Group, 4> sums = {};
-  HWY_ALIGN Weights weights;
   for (std::size_t i = 0; i < groups_in_sample * group; i += hn::Lanes(Floats())) {
     const std::size_t start = i / group * (symbols.values.size() - group) / groups_in_sample;
-    Vector re;
-    Vector im;
-    const Vector usable = load_usable(symbols, start + i % group, re, im);
-    weigh(likelihoods, re, im, weights);
-    Vector weight_sum = all(0);
-    Vector linear = all(0);
-    Vector constant = all(0);
-    for (std::size_t label = 0; label < (std::size_t{1} << likelihoods.bits); ++label) {
+    Real re;
+    Real im;
+    const Real usable = load_usable(symbols, start + i % group, re, im);
+    const Real sharp_re = re * all_lanes(2 * sharpness / gain);
+    const Real sharp_im = im * all_lanes(2 * sharpness / gain);
+    Real best = metric_of(points.data(), sharp_re, sharp_im, sharpness);
+    for (const Point& point : points)
+      best = hn::Max(best, metric_of(&point, sharp_re, sharp_im, sharpness));
+    Real weights = all_lanes(0);
+    Real correlation = all_lanes(0);
+    Real energy = all_lanes(0);
+    for (const Point& point : points) {
       // Adding 1 and taking it away drops the weights whose products would be subnormal and slow.
-      const Vector weight = hn::Sub(hn::Add(load(weights[label]), all(1)), all(1));
-      weight_sum = hn::Add(weight_sum, weight);
-      linear = times_plus(weight, linear_term(likelihoods, label, re, im), linear);
-      constant = times_plus(weight, all(likelihoods.constant[label]), constant);
+      const Real weight = rough_exp2(metric_of(&point, sharp_re, sharp_im, sharpness) - best) +
+                          all_lanes(1) - all_lanes(1);
+      weights += weight;
+      correlation += weight * metric_of(&point, re, im, 0);
+      energy += weight * all_lanes(point.energy);
     }
-    const Vector share = hn::Div(usable, weight_sum);
+    const Real share = usable / weights;
     add_to(sums[0], i % group, usable);
-    add_to(sums[1], i % group, times_plus(re, re, hn::Mul(im, im)));
-    add_to(sums[2], i % group, hn::Mul(linear, share));
-    add_to(sums[3], i % group, hn::Mul(constant, share));
+    add_to(sums[1], i % group, re * re + im * im);
+    add_to(sums[2], i % group, correlation * share);
+    add_to(sums[3], i % group, energy * share);
   }
   return {total(sums[0]), total(sums[1]), total(sums[2]), total(sums[3])};
 }
 
-void scale_parts(const Symbols& symbols, float factor, float* llrs) {
+template <u32 method, typename Part>
+void demap_rows(const SymbolLayout layout, const SymbolChannel channel,
+                const Point* HWY_RESTRICT points, const Part* symbols,
+                const std::int8_t* scrambling, float* HWY_RESTRICT llrs) {
   const std::size_t lanes = hn::Lanes(Floats());
-  const std::size_t count = 2 * symbols.values.size();
-  for (std::size_t next = 0; next < count; next += lanes) {
-    const std::size_t i = std::min(next, count - lanes);
-    const Vector part = hn::LoadU(Floats(), parts_of(symbols) + i);
-    hn::StoreU(or_nan(is_finite(part), hn::Mul(scaled(part, symbols), all(factor))), Floats(),
-               llrs + i);
+  const u32 bits = method == DEMAP_QPSK ? 2 : method == DEMAP_8PSK ? 3 : layout.bits;
+  for (std::size_t next = 0; next < layout.rows; next += lanes) {
+    // The last vector overlaps the one before. No frame ends so soon after its pilots.
+    const std::size_t row = std::min(next, layout.rows - lanes);
+    const std::size_t place = row + (channel.has_pilots != 0 ? row / DATA_RUN * PILOT_RUN : 0);
+    Real re;
+    Real im;
+    Real turn_re = all_lanes(1);
+    Real turn_im = all_lanes(0);
+    load_symbols(symbols + 2 * place, re, im);
+    if (channel.is_scrambled != 0) load_symbols(scrambling + 2 * place, turn_re, turn_im);
+    Real found[MOST_SYMBOL_BITS] = {};  // NOLINT(*-avoid-c-arrays)
+    demap_symbol(&channel, method, bits, points, re, im, turn_re, turn_im, found);
+    if constexpr (method == DEMAP_QPSK) {
+      hn::StoreInterleaved2(found[1], found[0], Floats(), llrs + 2 * row);
+    } else {
+#pragma GCC unroll 8
+      for (u32 bit = 0; bit < MOST_SYMBOL_BITS; ++bit) {
+        if (bit < bits) hn::StoreU(found[bit], Floats(), llrs + layout.starts[bit] + row);
+      }
+    }
   }
 }
 
-void demap_columns(const Symbols& symbols, const Likelihoods& likelihoods,
-                   const std::size_t* starts, float* llrs) {
-  const std::size_t lanes = hn::Lanes(Floats());
-  const std::size_t count = symbols.values.size();
-  HWY_ALIGN Weights weights;
-  for (std::size_t next = 0; next < count; next += lanes) {
-    const std::size_t i = std::min(next, count - lanes);
-    Vector re;
-    Vector im;
-    const auto finite = load_symbols(symbols, i, re, im);
-    const auto erased = hn::And(hn::Eq(re, all(0)), hn::Eq(im, all(0)));
-    weigh(likelihoods, re, im, weights);
-    // From the last bit: summing each pair of labels that differ in it leaves one bit fewer.
-    for (std::size_t bit = likelihoods.bits; bit-- > 0;) {
-      Vector zeros = all(0);
-      Vector ones = all(0);
-      for (std::size_t pair = 0; pair < (std::size_t{1} << bit); ++pair) {
-        const Vector zero = load(weights[2 * pair]);
-        const Vector one = load(weights[2 * pair + 1]);
-        zeros = hn::Add(zeros, zero);
-        ones = hn::Add(ones, one);
-        store(hn::Add(zero, one), weights[pair]);
-      }
-      const Vector llr =
-          hn::Mul(hn::Sub(biased_log2(zeros), biased_log2(ones)), all(std::numbers::ln2_v<float>));
-      hn::StoreU(or_nan(finite, hn::IfThenZeroElse(erased, llr)), Floats(), llrs + starts[bit] + i);
-    }
-  }
+void demap_frame(const SymbolLayout& layout, const SymbolChannel& channel, const Point* points,
+                 LlrFormat format, const void* symbols, const std::int8_t* scrambling,
+                 float* llrs) {
+  const auto from = [&]<typename Part>(const Part* parts) {
+    const auto demap = layout.method == DEMAP_QPSK   ? demap_rows<DEMAP_QPSK, Part>
+                       : layout.method == DEMAP_8PSK ? demap_rows<DEMAP_8PSK, Part>
+                                                     : demap_rows<DEMAP_EXACTLY, Part>;
+    demap(layout, channel, points, parts, scrambling, llrs);
+  };
+  if (format == LlrFormat::i8) return from(static_cast<const std::int8_t*>(symbols));
+  if (format == LlrFormat::i16) return from(static_cast<const std::int16_t*>(symbols));
+  from(static_cast<const float*>(symbols));
 }
 
 }  // namespace ldpc::modem::HWY_NAMESPACE
@@ -210,22 +192,18 @@ namespace ldpc::modem {
 
 HWY_EXPORT(moments_of);
 HWY_EXPORT(fit_of);
-HWY_EXPORT(scale_parts);
-HWY_EXPORT(demap_columns);
+HWY_EXPORT(demap_frame);
 
 Moments moments_of(const Symbols& symbols) { return HWY_DYNAMIC_DISPATCH(moments_of)(symbols); }
 
-Fit fit_of(const Symbols& symbols, const Likelihoods& likelihoods) {
-  return HWY_DYNAMIC_DISPATCH(fit_of)(symbols, likelihoods);
+Fit fit_of(const Symbols& symbols, std::span<const Point> points, float gain, float sharpness) {
+  return HWY_DYNAMIC_DISPATCH(fit_of)(symbols, points, gain, sharpness);
 }
 
-void scale_parts(const Symbols& symbols, float factor, float* llrs) {
-  HWY_DYNAMIC_DISPATCH(scale_parts)(symbols, factor, llrs);
-}
-
-void demap_columns(const Symbols& symbols, const Likelihoods& likelihoods,
-                   const std::size_t* starts, float* llrs) {
-  HWY_DYNAMIC_DISPATCH(demap_columns)(symbols, likelihoods, starts, llrs);
+void demap_frame(const SymbolLayout& layout, const SymbolChannel& channel, const Point* points,
+                 LlrFormat format, const void* symbols, const std::int8_t* scrambling,
+                 float* llrs) {
+  HWY_DYNAMIC_DISPATCH(demap_frame)(layout, channel, points, format, symbols, scrambling, llrs);
 }
 
 }  // namespace ldpc::modem

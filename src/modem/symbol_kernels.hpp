@@ -1,31 +1,24 @@
 #pragma once
 
-#include <array>
 #include <complex>
 #include <cstddef>
+#include <cstdint>
 #include <span>
+
+#include "ldpc/llr.hpp"
 
 // The loops over a frame's symbols, in SIMD. Each gives the same bits on every instruction set.
 namespace ldpc::modem {
 
-inline constexpr std::size_t most_points = 32;
+using u32 = std::uint32_t;
+#include "../../kernels/dvbs2/frame.h"
 
 /// At least 16 symbols, and the factor that brings a typical one near 1. Exact zeros are erasures.
-/// Parts that reach `outlier` after scaling are clipped for demapping, and left out of sums.
+/// They, and symbols whose power after scaling reaches `outlier`, are left out of sums.
 struct Symbols {
-  static constexpr float outlier = 16;
-
   std::span<const std::complex<float>> values;
   float scale = 1;
-};
-
-/// For each label, the base-2 logarithm of its likelihood is `x * re + y * im + constant`, plus
-/// a term that all share.
-struct Likelihoods {
-  std::size_t bits = 0;
-  std::array<float, most_points> x = {};
-  std::array<float, most_points> y = {};
-  std::array<float, most_points> constant = {};
+  float outlier = 64;
 };
 
 /// Sums over the usable symbols.
@@ -35,26 +28,27 @@ struct Moments {
   double im = 0;
   double power = 0;
   double power_squared = 0;
+  /// The greatest power, and no sum.
+  double peak = 0;
 };
 
-/// Sums over a sample of the usable symbols. The last two are means over the labels, weighted by
+/// Sums over a sample of the usable symbols. The last two are means over the points, weighted by
 /// their likelihoods.
 struct Fit {
   double count = 0;
   double power = 0;
-  /// Of `x * re + y * im`.
-  double linear_term = 0;
-  double constant_term = 0;
+  /// Of the scaled symbol with the point.
+  double correlation = 0;
+  double energy = 0;
 };
 
 Moments moments_of(const Symbols& symbols);
-Fit fit_of(const Symbols& symbols, const Likelihoods& likelihoods);
+/// A scaled symbol is `gain` times a point and noise.
+Fit fit_of(const Symbols& symbols, std::span<const Point> points, float gain, float sharpness);
 
-/// Multiplies each real and imaginary part by `factor`: the LLRs of QPSK.
-void scale_parts(const Symbols& symbols, float factor, float* llrs);
-/// Writes the LLR of bit b of symbol i to `llrs[starts[b] + i]`. A symbol that is not finite gives
-/// NaNs.
-void demap_columns(const Symbols& symbols, const Likelihoods& likelihoods,
-                   const std::size_t* starts, float* llrs);
+/// As kernels/dvbs2/demap.h. `symbols` and `scrambling` have I and Q in turn, from the frame's
+/// first symbol of data on. `llrs` has room for 8 more than the frame.
+void demap_frame(const SymbolLayout& layout, const SymbolChannel& channel, const Point* points,
+                 LlrFormat format, const void* symbols, const std::int8_t* scrambling, float* llrs);
 
 }  // namespace ldpc::modem

@@ -97,7 +97,7 @@ void transmit_frame(const GroupLayout& layout, const ChannelPoint& point, std::u
   transmit_if<kernel::group_gaussian, kernel::binary_group_bits>(layout, point, frame, llrs);
   transmit_if<kernel::group_flipped, kernel::binary_group_bits>(layout, point, frame, llrs);
   transmit_if<kernel::group_erased, kernel::binary_group_bits>(layout, point, frame, llrs);
-  transmit_if<kernel::group_symbol, 1, 2, 3, 4, 5>(layout, point, frame, llrs);
+  transmit_if<kernel::group_symbol, 1, 2, 3, 4, 5, 6, 7, 8>(layout, point, frame, llrs);
   transmit_if<kernel::group_square_symbol, 4, 6, 8, 10>(layout, point, frame, llrs);
 }
 

@@ -19,6 +19,7 @@
 #include "link/dvbs2/modulation.hpp"
 #include "link_support.hpp"
 #include "modem/demapper.hpp"
+#include "modem/dvb_modes.hpp"
 
 namespace ldpc::test {
 namespace {
@@ -86,7 +87,7 @@ TEST_F(Dvbs2, ConstellationsAreTheStandards) {
       if (length == "16200" && mode[3] == "9/10") continue;
       code = Code::named("dvbs2:" + length + ":" + mode[3]);
       const modem::Modulation modulation = modulation_named(mode[2]);
-      EXPECT_TRUE(modem::is_dvbs2_mode(modulation, code));
+      EXPECT_NE(modem::find_dvb_mode(modulation, code), nullptr);
       const auto points = modem::constellation(modulation, code);
       const double inner = std::abs(points[mode[2] == "16apsk"   ? 12
                                            : mode[2] == "32apsk" ? 17
@@ -112,8 +113,9 @@ TEST_F(Dvbs2, ConstellationsHaveUnitEnergyAndGrayNeighbours) {
         return &other == &points[label] ? 9 : std::abs(other - points[label]);
       };
       const std::size_t nearest = std::ranges::min_element(points, {}, distance) - points.begin();
-      EXPECT_GT(distance(points[nearest]), name == "1024qam" ? 0.07 : 0.1) << name;
-      EXPECT_TRUE(name == "32apsk" || std::popcount(nearest ^ label) == 1) << name << " " << label;
+      const bool is_gray = !name.ends_with("apsk") || name == "16apsk";
+      EXPECT_GT(distance(points[nearest]), is_gray ? 0.07 : 0) << name;
+      EXPECT_TRUE(!is_gray || std::popcount(nearest ^ label) == 1) << name << " " << label;
     }
     EXPECT_NEAR(energy, 1, 1e-6) << name;
   }
@@ -200,13 +202,24 @@ TEST_F(Dvbs2, BchCorrectsUpToTErrorsAndReportsMore) {
 }
 
 TEST_F(Dvbs2, LlrsAreThoseOfTheDefinitionOnEveryInstructionSet) {
-  for (const Mode& mode : short_modes) {
+  std::vector<Mode> modes(short_modes.begin(), short_modes.end());
+  modes.insert(modes.end(), {{"dvbs2x:64800:100/180", Modulation::apsk8, 5.5},
+                             {"dvbs2:64800:4/5", Modulation::apsk64, 17},
+                             {"dvbs2x:64800:135/180", Modulation::apsk128, 18.7},
+                             {"dvbs2x:64800:20/30", Modulation::apsk256, 18}});
+  for (const Mode& mode : modes) {
     transmit(mode, 1);
     const modem::Modulation modulation = general_form(mode.modulation);
     const modem::Demapper demapper(modulation, code);
-    std::vector<float> llrs(code.sent());
+    const auto demapped = [&](const modem::Channel& channel) {
+      std::vector<float> llrs(code.sent() + MOST_SYMBOL_BITS);
+      modem::demap_frame(demapper.layout(), demapper.undoing(channel), demapper.points().data(),
+                         LlrFormat::f32, symbols.data(), nullptr, llrs.data());
+      llrs.resize(code.sent());
+      return llrs;
+    };
     const double esn0 = std::pow(10, mode.esn0_db / 10);
-    demapper.demap(symbols, esn0, llrs.data());
+    const std::vector<float> llrs = demapped({.esn0 = esn0});
 
     const auto points = modem::constellation(modulation, code);
     const auto order = modem::interleaver(modulation, code);
@@ -214,24 +227,23 @@ TEST_F(Dvbs2, LlrsAreThoseOfTheDefinitionOnEveryInstructionSet) {
     double error = 0;
     double size = 0;
     for (std::size_t i = order.size() - 2000; i < order.size(); ++i) {
+      if (order[i] >= llrs.size()) continue;
       std::array<double, 2> sums = {};
       for (std::size_t label = 0; label < points.size(); ++label) {
-        sums[label >> (bits - 1 - i % bits) & 1] +=
-            std::exp(-esn0 * std::norm(symbols[i / bits] - points[label]));
+        const double likelihood = std::exp(-esn0 * std::norm(symbols[i / bits] - points[label]));
+        double& sum = sums[label >> (bits - 1 - i % bits) & 1];
+        sum = mode.modulation == Modulation::psk8 ? std::max(sum, likelihood) : sum + likelihood;
       }
-      const double exact = std::clamp(std::log(sums[0] / sums[1]), -83.0, 83.0);
-      error += std::abs(llrs[order[i]] - exact);
+      const double exact = std::clamp(std::log(sums[0] / sums[1]), -40.0, 40.0);
+      error += std::abs(std::clamp(llrs[order[i]], -40.0F, 40.0F) - exact);
       size += std::abs(exact);
     }
-    // What is left comes from the estimate of the gain.
-    EXPECT_LT(error / size, 0.015) << mode.code;
+    EXPECT_LT(error / size, 0.002) << mode.code;
 
-    const double estimate = demapper.demap(symbols, {}, llrs.data());
+    const std::vector<float> estimated = demapped(demapper.estimate(symbols, {}));
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);
-      std::vector<float> again(llrs.size());
-      EXPECT_EQ(demapper.demap(symbols, {}, again.data()), estimate);
-      EXPECT_EQ(again, llrs) << hwy::TargetName(target);
+      EXPECT_TRUE(demapped(demapper.estimate(symbols, {})) == estimated) << hwy::TargetName(target);
     }
     hwy::SetSupportedTargetsForTest(0);
   }

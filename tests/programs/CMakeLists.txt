@@ -1,5 +1,5 @@
 if(LDPC_BUILD_PROGRAMS)
   ldpc_add_test(programs)
-  add_dependencies(programs_test ldpc_program ldpc_sim ldpc_bench)
+  add_dependencies(programs_test ldpc_program ldpc_sim ldpc_bench ldpc_leandvb)
   target_compile_definitions(programs_test PRIVATE LDPC_PROGRAMS="$<TARGET_FILE_DIR:ldpc_program>")
 endif()

@@ -1,3 +1,5 @@
+#include "link/common/bch.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,7 +9,6 @@
 #include <string_view>
 #include <utility>
 
-#include "ldpc/dvbs2.hpp"
 #include "ldpc/error.hpp"
 #include "link/common/divider.hpp"
 #include "link/common/galois.hpp"
@@ -80,6 +81,12 @@ struct Bch::Impl {
         bits(code.k() - 8 * leading_zero_bytes),
         divider(generator(field, errors)) {
     if (bits <= parity_bits) throw InputError("the code is shortened past its BCH parity");
+    const std::array<std::uint8_t, 9> one_then_zeros = {1};
+    auto weight = divider.divide(one_then_zeros.data(), 8);
+    for (std::size_t done = 0; done < code.k(); done += 64) {
+      weights.insert(weights.end(), weight.begin(), weight.end());
+      weight = divider.divide(&one_then_zeros[1], 64, weight);
+    }
   }
 
   void require_sizes(std::size_t payload_bytes, std::size_t word_bytes) const {
@@ -130,15 +137,18 @@ struct Bch::Impl {
     return locator;
   }
 
-  std::optional<std::size_t> correct(const BchDivider::Remainder& remainder,
+  std::optional<std::size_t> correct(const BchDivider::Remainder& remainder, std::size_t padding,
                                      std::uint8_t* payload) const {
+    if (remainder == BchDivider::Remainder{}) return 0;
     const auto locator = locator_of(syndromes_of(remainder));
     std::array<Element, most_errors> roots = {};
     if (!locator || !field.find_roots(*locator, roots.data())) return std::nullopt;
 
-    // The remainder is that of the word times x^parity_bits.
+    // The remainder is that of the word and its padding, times x^parity_bits.
     const std::span found(roots.data(), locator->size - 1);
-    const auto place_of = [&](Element root) { return bits + parity_bits - 1 - field.log(root); };
+    const auto place_of = [&](Element root) {
+      return bits + padding + parity_bits - 1 - field.log(root);
+    };
     if (std::ranges::any_of(found, [&](Element root) { return place_of(root) >= bits; })) {
       return std::nullopt;
     }
@@ -156,6 +166,7 @@ struct Bch::Impl {
   /// Nbch.
   std::size_t bits;
   BchDivider divider;
+  std::vector<std::uint64_t> weights;
 };
 
 Bch::Bch(const Code& code) : impl_(std::make_shared<const Impl>(code)) {}
@@ -176,11 +187,27 @@ std::optional<std::size_t> Bch::decode(std::span<const std::uint8_t> word,
                                        std::span<std::uint8_t> payload) const {
   impl_->require_sizes(payload.size(), word.size());
   const std::uint8_t* const start = word.data() + impl_->leading_zero_bytes;
-  const auto remainder = impl_->divider.divide(start, impl_->bits);
   payload.back() = 0;
   link::copy_bits(payload.data(), 0, start, 0, payload_bits());
-  if (remainder == BchDivider::Remainder{}) return 0;
-  return impl_->correct(remainder, payload.data());
+  if (impl_->bits % 8 != 0)
+    return impl_->correct(impl_->divider.divide(start, impl_->bits), 0, payload.data());
+  return BchAccess::correct(
+      *this, link::bch_limbs(word.subspan(impl_->leading_zero_bytes), impl_->weights),
+      payload.data());
+}
+
+link::BchWeights BchAccess::weights(const Bch& bch) { return bch.impl_->weights; }
+
+std::span<std::uint8_t> BchAccess::payload_in(const Bch& bch, std::span<std::uint8_t> word) {
+  return word.subspan(bch.impl_->leading_zero_bytes, packed_size(bch.payload_bits()));
+}
+
+std::optional<std::size_t> BchAccess::correct(const Bch& bch, const link::BchLimbs& limbs,
+                                              std::uint8_t* payload) {
+  const auto top = std::bit_cast<std::array<std::uint8_t, 8>>(__builtin_bswap64(limbs[0]));
+  auto remainder = bch.impl_->divider.divide(top.data(), 64);
+  for (std::size_t i = 0; i < remainder.size(); ++i) remainder.at(i) ^= limbs.at(i + 1);
+  return bch.impl_->correct(remainder, (8 - bch.impl_->bits % 8) % 8, payload);
 }
 
 }  // namespace ldpc::dvbs2

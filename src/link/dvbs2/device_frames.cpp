@@ -1,0 +1,205 @@
+#include "link/dvbs2/device_frames.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "gpu/kernel/source.hpp"
+#include "gpu/runtime/upload.hpp"
+#include "modem/dvb_modes.hpp"
+
+namespace ldpc::dvbs2 {
+namespace {
+
+constexpr std::size_t most_points = 1 << MOST_SYMBOL_BITS;
+
+template <typename Value>
+std::shared_ptr<Value> pinned(gpu::Device& device, std::size_t count) {
+  return std::static_pointer_cast<Value>(device.allocate_pinned(count * sizeof(Value)));
+}
+
+}  // namespace
+
+DeviceFrames::CodeOnDevice::CodeOnDevice(const std::shared_ptr<gpu::Device>& device,
+                                         const Framing& framing, const DecoderOptions& options,
+                                         const Execution& execution)
+    : pipeline(device, make_plan(framing.code, options), execution),
+      front_end(*device, pipeline, execution.batch) {
+  const link::BchWeights weights = BchAccess::weights(framing.bch);
+  bch_weights =
+      gpu::uploaded(*device, *device->make_queue(), std::vector(weights.begin(), weights.end()));
+  pipeline.get_ready();
+}
+
+DeviceFrames::DeviceFrames(std::shared_ptr<gpu::Device> device, LlrFormat format,
+                           const std::vector<std::int8_t>& scrambling,
+                           const DecoderOptions& options, Execution execution)
+    : device_(std::move(device)),
+      format_(format),
+      options_(options),
+      execution_(std::move(execution)),
+      uploads_(device_->make_queue()),
+      demap_(device_->compile(gpu::assemble("dvbs2/demap.h"), "demap")),
+      bch_sum_(device_->compile(gpu::assemble("dvbs2/bch_sum.h"), "bch_sum")),
+      scrambling_(gpu::uploaded(*device_, *uploads_, scrambling)),
+      points_(device_->allocate(modem::dvb_modes().size() * most_points * sizeof(modem::Point))) {
+  // Two long frames for each unit, twice over.
+  const std::size_t filling = 4 * device_->limits().units;
+  execution_.batch = execution_.batch == 0 ? filling : std::min(execution_.batch, filling);
+  for (Lane& lane : lanes_) lane.queue = device_->make_queue();
+  for (Place& place : places_) {
+    place.jobs.reserve(*device_, chunk_frames());
+    place.words = pinned<std::uint8_t>(*device_, chunk_frames() * longest_word_bytes);
+    place.status = pinned<FrameStatus>(*device_, chunk_frames());
+    place.sums = pinned<modem::BchSum>(*device_, chunk_frames());
+    place.uploaded = device_->make_marker();
+    while (place.arrivals.size() < lanes_.size()) place.arrivals.push_back(device_->make_marker());
+  }
+}
+
+DeviceFrames::KnownCode& DeviceFrames::known(const Framing& framing) {
+  const auto [found, is_new] = codes_.try_emplace(
+      &graph_of(framing.code), KnownCode{&framing, codes_.size() % lanes_.size()});
+  if (is_new) waiting_.push_back(&found->second);
+  return found->second;
+}
+
+void DeviceFrames::keep_building(bool waits) {
+  const bool in_parallel = device_->limits().profile().compiles_in_parallel;
+  while (!waiting_.empty()) {
+    if (!building_.valid()) {
+      building_ = std::async(in_parallel ? std::launch::async : std::launch::deferred,
+                             [this, framing = *waiting_.front()->framing] {
+                               return std::make_unique<CodeOnDevice>(device_, framing, options_,
+                                                                     execution_);
+                             });
+    }
+    if (!waits && building_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout)
+      return;
+    KnownCode& code = *waiting_.front();
+    waiting_.pop_front();
+    try {
+      code.on_device = building_.get();
+    } catch (const BackendError&) {
+      // Under "auto" the host goes on with this code.
+      if (execution_.backend != "auto") throw;
+    }
+  }
+}
+
+void DeviceFrames::prepare(const Framing& framing) {
+  known(framing);
+  keep_building(true);
+}
+
+void DeviceFrames::finish_compiling() {
+  keep_building(true);
+  for (auto& [graph, code] : codes_) {
+    if (code.on_device) code.on_device->pipeline.finish_compiling();
+  }
+}
+
+std::uint32_t DeviceFrames::first_point_of(const Framing& framing) {
+  if (const auto found = first_points_.find(&framing); found != first_points_.end())
+    return found->second;
+  const auto first = static_cast<std::uint32_t>(first_points_.size() * most_points);
+  const auto points = framing.demapper.points();
+  gpu::run_and_wait(*uploads_, [&] {
+    uploads_->upload(points_, points.data(), points.size_bytes(), first * sizeof(modem::Point));
+  });
+  return first_points_[&framing] = first;
+}
+
+void DeviceFrames::begin(std::size_t place_number, std::span<const FrameJob> jobs) {
+  Place& place = places_.at(place_number);
+  place.frames.clear();
+  place.word_starts = {0};
+  for (const FrameJob& job : jobs) known(*job.framing);
+  keep_building(false);
+  for (std::size_t frame = 0; frame < jobs.size(); ++frame) {
+    if (known(*jobs[frame].framing).on_device) place.frames.push_back(frame);
+  }
+  if (place.frames.empty()) return;
+  const auto code_of = [&](std::size_t frame) { return &graph_of(jobs[frame].framing->code); };
+  std::ranges::stable_sort(place.frames, {}, code_of);
+
+  const std::size_t symbol_bytes = 2 * bytes_per_llr(format_);
+  const auto* const start = static_cast<const std::byte*>(jobs.front().symbols);
+  const auto offset_of = [&](const FrameJob& job) {
+    return static_cast<std::size_t>(static_cast<const std::byte*>(job.symbols) - start);
+  };
+  std::size_t bytes = 0;
+  for (std::size_t number = 0; number < place.frames.size(); ++number) {
+    const FrameJob& job = jobs[place.frames[number]];
+    place.jobs.on_host()[number] = {job.framing->demapper.layout(), job.channel,
+                                    static_cast<std::uint32_t>(offset_of(job) / symbol_bytes),
+                                    first_point_of(*job.framing)};
+    place.word_starts.push_back(place.word_starts.back() + job.framing->word_bytes);
+    bytes = std::max(bytes, offset_of(job) + job.count * symbol_bytes);
+  }
+  place.symbols.reserve(*device_, bytes);
+  uploads_->upload(place.jobs.on_device(), place.jobs.on_host(),
+                   place.frames.size() * sizeof(modem::DemapJob));
+  uploads_->upload(place.symbols.on_device(), start, bytes);
+  uploads_->mark(*place.uploaded);
+
+  for (auto run = place.frames.begin(); run != place.frames.end();) {
+    const auto end = std::ranges::upper_bound(run, place.frames.end(), code_of(*run), {}, code_of);
+    enqueue_run(place, known(*jobs[*run].framing), run - place.frames.begin(), end - run);
+    run = end;
+  }
+}
+
+void DeviceFrames::enqueue_run(Place& place, KnownCode& code, std::size_t first,
+                               std::size_t count) {
+  Lane& lane = lanes_.at(code.lane);
+  gpu::Queue& queue = *lane.queue;
+  const std::size_t word_bytes = code.framing->word_bytes;
+  lane.llrs.reserve(*device_, count * code.framing->code.sent() * sizeof(float));
+  lane.words.reserve(*device_, chunk_frames() * longest_word_bytes);
+  lane.status.reserve(*device_, chunk_frames() * sizeof(FrameStatus));
+  lane.sums.reserve(*device_, chunk_frames() * sizeof(modem::BchSum));
+  const auto grid_for = [](const gpu::Kernel& kernel, std::size_t blocks) {
+    return gpu::Grid{.blocks = blocks,
+                     .threads = std::min<std::size_t>(256, kernel.max_threads()),
+                     .awaits_its_turn = true};
+  };
+
+  queue.follow(*place.uploaded);
+  const std::size_t blocks_per_frame =
+      std::min<std::size_t>(gpu::divide_up(8 * device_->limits().units, count), 32);
+  queue.launch(*demap_, grid_for(*demap_, count * blocks_per_frame),
+               {static_cast<std::uint32_t>(format_), static_cast<std::uint32_t>(first),
+                static_cast<std::uint32_t>(blocks_per_frame), place.jobs.on_device(), points_,
+                place.symbols.on_device(), scrambling_, lane.llrs.on_device()});
+  CodeOnDevice& own = *code.on_device;
+  own.pipeline.enqueue(queue, own.front_end.reading(lane.llrs.on_device(), LlrFormat::f32), count,
+                       {lane.words.on_device(), lane.status.on_device()});
+  queue.launch(*bch_sum_, grid_for(*bch_sum_, count),
+               {static_cast<std::uint32_t>(word_bytes), lane.words.on_device(), own.bch_weights,
+                lane.sums.on_device()});
+  queue.download(place.words.get() + place.word_starts[first], lane.words.on_device(),
+                 count * word_bytes);
+  queue.download(place.status.get() + first, lane.status.on_device(), count * sizeof(FrameStatus));
+  queue.download(place.sums.get() + first, lane.sums.on_device(), count * sizeof(modem::BchSum));
+  queue.mark(*place.arrivals[code.lane]);
+}
+
+void DeviceFrames::finish(std::size_t place_number, std::span<DecodedWord> words) {
+  const Place& place = places_.at(place_number);
+  if (place.frames.empty()) return;
+  for (const auto& arrival : place.arrivals) arrival->wait();
+  for (std::size_t number = 0; number < place.frames.size(); ++number) {
+    DecodedWord& word = words[place.frames[number]];
+    word = {place.words.get() + place.word_starts[number], place.status.get()[number]};
+    const auto& parts = place.sums.get()[number].parts;
+    for (std::size_t limb = 0; limb < word.limbs.size(); ++limb)
+      word.limbs.at(limb) = std::uint64_t{parts[2 * limb]} << 32 | parts[2 * limb + 1];
+  }
+}
+
+void DeviceFrames::settle() noexcept {
+  gpu::wait_quietly([&] { uploads_->wait(); });
+  for (const Lane& lane : lanes_) gpu::wait_quietly([&] { lane.queue->wait(); });
+}
+
+}  // namespace ldpc::dvbs2

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <future>
+#include <map>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "gpu/front_end.hpp"
+#include "gpu/runtime/growing.hpp"
+#include "link/dvbs2/frame_job.hpp"
+
+namespace ldpc::dvbs2 {
+
+/// Takes chunks of frames through a device: kernels/dvbs2/demap.h, the pipeline of each frame's
+/// code, and kernels/dvbs2/bch_sum.h. A code's pipeline is made on another thread, and until then
+/// its frames are left to the host.
+class DeviceFrames {
+ public:
+  DeviceFrames(std::shared_ptr<gpu::Device> device, LlrFormat format,
+               const std::vector<std::int8_t>& scrambling, const DecoderOptions& options,
+               Execution execution);
+
+  [[nodiscard]] gpu::Device& device() const { return *device_; }
+  [[nodiscard]] std::size_t chunk_frames() const { return execution_.batch; }
+  void prepare(const Framing& framing);
+  void finish_compiling();
+
+  /// There are two places for chunks.
+  void begin(std::size_t place, std::span<const FrameJob> jobs);
+  /// Fills in the words of the frames that the device took.
+  void finish(std::size_t place, std::span<DecodedWord> words);
+  /// After a failure: no command may go on using the caller's memory.
+  void settle() noexcept;
+
+ private:
+  struct CodeOnDevice {
+    CodeOnDevice(const std::shared_ptr<gpu::Device>& device, const Framing& framing,
+                 const DecoderOptions& options, const Execution& execution);
+
+    gpu::Pipeline pipeline;
+    gpu::FrontEnd front_end;
+    gpu::Buffer bch_weights;
+  };
+
+  struct KnownCode {
+    const Framing* framing = nullptr;
+    std::size_t lane = 0;
+    std::unique_ptr<CodeOnDevice> on_device = nullptr;
+  };
+
+  /// Codes on different lanes run side by side, so that a few frames of each still fill the device.
+  struct Lane {
+    std::unique_ptr<gpu::Queue> queue;
+    gpu::Growing llrs, words, status, sums;
+  };
+
+  struct Place {
+    gpu::Growing symbols;
+    gpu::Mirrored<modem::DemapJob> jobs;
+    std::shared_ptr<std::uint8_t> words;
+    std::shared_ptr<FrameStatus> status;
+    std::shared_ptr<modem::BchSum> sums;
+    /// For each job on the device, its frame in the chunk and the start of its word.
+    std::vector<std::size_t> frames, word_starts;
+    std::unique_ptr<gpu::Marker> uploaded;
+    std::vector<std::unique_ptr<gpu::Marker>> arrivals;
+  };
+
+  KnownCode& known(const Framing& framing);
+  /// Takes over the pipeline that has been made, if any, and starts the next.
+  void keep_building(bool waits);
+  std::uint32_t first_point_of(const Framing& framing);
+  void enqueue_run(Place& place, KnownCode& code, std::size_t first, std::size_t count);
+
+  std::shared_ptr<gpu::Device> device_;
+  LlrFormat format_;
+  DecoderOptions options_;
+  Execution execution_;
+  std::unique_ptr<gpu::Queue> uploads_;
+  std::unique_ptr<gpu::Kernel> demap_, bch_sum_;
+  gpu::Buffer scrambling_, points_;
+  std::map<const Framing*, std::uint32_t> first_points_;
+  std::array<Lane, 4> lanes_;
+  std::array<Place, 2> places_;
+  std::map<const void*, KnownCode> codes_;
+  /// The first is being built.
+  std::deque<KnownCode*> waiting_;
+  std::future<std::unique_ptr<CodeOnDevice>> building_;
+};
+
+}  // namespace ldpc::dvbs2

@@ -1,0 +1,134 @@
+#include "link/dvbs2/frame_decoder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "api/backends.hpp"
+#include "ldpc/error.hpp"
+#include "link/common/bits.hpp"
+
+namespace ldpc::dvbs2 {
+namespace {
+
+const DecoderOptions& for_payloads(const DecoderOptions& options) {
+  if (options.output != Output::info) throw InputError("a DVB receiver returns payloads alone");
+  if (options.positive_is_one) throw InputError("symbols have no LLR sign to choose");
+  return options;
+}
+
+}  // namespace
+
+FrameDecoder::FrameDecoder(const Code& typical, LlrFormat format,
+                           std::vector<std::int8_t> scrambling, const DecoderOptions& options,
+                           const Execution& execution)
+    : format_(format),
+      scrambling_(std::move(scrambling)),
+      options_(for_payloads(options)),
+      on_host_{.backend = "cpu", .variant = execution.variant, .batch = 1},
+      workers_(thread_count(std::clamp(execution.threads, 0, 4096))),
+      threads_(workers_.size()),
+      chunk_frames_(4 * workers_.size()) {
+  use_device(
+      make_plan(typical, options), execution, [&](const std::shared_ptr<gpu::Device>& device) {
+        device_ = std::make_unique<DeviceFrames>(device, format, scrambling_, options, execution);
+      });
+  if (device_) {
+    chunk_frames_ = device_->chunk_frames();
+    backend_ = device_->device().backend();
+  } else {
+    on_host_.backend = on_host(execution).backend;
+    backend_ = Decoder(Code::named("ft8"), {}, on_host_).backend();
+  }
+}
+
+void FrameDecoder::prepare(const Framing& framing) {
+  if (device_) return device_->prepare(framing);
+  for (HostThread& thread : threads_) host_decoder(thread, framing.code);
+}
+
+void FrameDecoder::finish_compiling() {
+  if (device_) device_->finish_compiling();
+}
+
+std::shared_ptr<void> FrameDecoder::allocate_host(std::size_t bytes) {
+  return device_ ? device_->device().allocate_pinned(bytes) : allocate_aligned(bytes);
+}
+
+Decoder& FrameDecoder::host_decoder(HostThread& thread, const Code& code) {
+  return thread.decoders.try_emplace(&graph_of(code), code, options_, on_host_).first->second;
+}
+
+void FrameDecoder::start(std::function<void(const DecodedFrame&)> take) {
+  take_ = std::move(take);
+  for (auto& chunk : chunks_) chunk.clear();
+}
+
+void FrameDecoder::add(const FrameJob& job) {
+  // A chunk is uploaded whole, with whatever lies between its frames.
+  constexpr std::ptrdiff_t most_bytes = 64 << 20;
+  const auto address = [](const FrameJob& of) { return static_cast<const std::byte*>(of.symbols); };
+  const std::vector<FrameJob>& open = chunks_.at(filling_);
+  if (open.size() == chunk_frames_ ||
+      (!open.empty() && address(job) - address(open.front()) > most_bytes))
+    send_chunk();
+  chunks_.at(filling_).push_back(job);
+}
+
+void FrameDecoder::finish() {
+  send_chunk();
+  send_chunk();
+}
+
+void FrameDecoder::send_chunk() {
+  try {
+    if (device_) device_->begin(filling_, chunks_.at(filling_));
+    filling_ = 1 - filling_;
+    deliver(filling_);
+  } catch (...) {
+    if (device_) device_->settle();
+    throw;
+  }
+  chunks_.at(filling_).clear();
+}
+
+void FrameDecoder::deliver(std::size_t place) {
+  const std::vector<FrameJob>& jobs = chunks_.at(place);
+  if (jobs.empty()) return;
+  words_.assign(jobs.size(), {});
+  if (device_) device_->finish(place, words_);
+  if (std::ranges::any_of(words_, [](const DecodedWord& word) { return word.bits == nullptr; })) {
+    host_bits_.resize(std::max(host_bits_.size(), jobs.size() * longest_word_bytes));
+    workers_.for_each(jobs.size(), [&](std::size_t number, std::size_t index) {
+      DecodedWord& word = words_[index];
+      if (word.bits != nullptr) return;
+      const Framing& framing = *jobs[index].framing;
+      HostThread& thread = threads_[number];
+      thread.llrs.resize(std::max(thread.llrs.size(), framing.code.sent() + MOST_SYMBOL_BITS));
+      modem::demap_frame(framing.demapper.layout(), jobs[index].channel,
+                         framing.demapper.points().data(), format_, jobs[index].symbols,
+                         scrambling_.data(), thread.llrs.data());
+      word.bits = &host_bits_[index * longest_word_bytes];
+      const std::span bits(word.bits, framing.word_bytes);
+      host_decoder(thread, framing.code)
+          .decode({thread.llrs.data(), framing.code.sent()}, bits, {&word.status, 1});
+      word.limbs = link::bch_limbs(bits, BchAccess::weights(framing.bch));
+    });
+  }
+
+  for (std::size_t index = 0; index < jobs.size(); ++index) {
+    const Framing& framing = *jobs[index].framing;
+    const DecodedWord& word = words_[index];
+    const auto payload = BchAccess::payload_in(framing.bch, {word.bits, framing.word_bytes});
+    const std::size_t bits = framing.bch.payload_bits();
+    const auto corrected = BchAccess::correct(framing.bch, word.limbs, payload.data());
+    if (bits % 8 != 0) payload.back() &= 0xff00U >> bits % 8;
+    const bool ok = corrected && (word.status.converged || !link::all_zero(payload.data(), bits));
+    take_({jobs[index],
+           payload,
+           {ok, static_cast<std::uint8_t>(corrected.value_or(0)), word.status,
+            static_cast<float>(10 * std::log10(jobs[index].esn0))}});
+  }
+}
+
+}  // namespace ldpc::dvbs2

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ldpc/decoder.hpp"
+#include "link/dvbs2/device_frames.hpp"
+#include "support/workers.hpp"
+
+namespace ldpc::dvbs2 {
+
+struct DecodedFrame {
+  const FrameJob& job;
+  /// Kbch bits, which the taker may change.
+  std::span<std::uint8_t> payload;
+  Status status;
+};
+
+/// Takes frames of any mix of modes from symbols to checked payloads, in their order. They go in
+/// chunks, so that a device decodes one while the host gathers the next and delivers the last.
+class FrameDecoder {
+ public:
+  /// `typical` is the code by which "auto" judges the job. `scrambling` has I and Q for each
+  /// symbol.
+  FrameDecoder(const Code& typical, LlrFormat format, std::vector<std::int8_t> scrambling,
+               const DecoderOptions& options, const Execution& execution);
+
+  /// Waits until the back end itself can decode these frames.
+  void prepare(const Framing& framing);
+  void finish_compiling();
+
+  /// The frames of a run lie in one array, in order. They and their framings must stay until
+  /// `finish`, or until one of these throws.
+  void start(std::function<void(const DecodedFrame&)> take);
+  void add(const FrameJob& job);
+  void finish();
+
+  [[nodiscard]] std::size_t chunk_frames() const { return chunk_frames_; }
+  [[nodiscard]] Workers& workers() { return workers_; }
+  [[nodiscard]] std::string backend() const { return backend_; }
+  std::shared_ptr<void> allocate_host(std::size_t bytes);
+
+ private:
+  struct HostThread {
+    std::map<const void*, Decoder> decoders;
+    std::vector<float> llrs;
+  };
+
+  Decoder& host_decoder(HostThread& thread, const Code& code);
+  void send_chunk();
+  void deliver(std::size_t place);
+
+  LlrFormat format_;
+  std::vector<std::int8_t> scrambling_;
+  DecoderOptions options_;
+  Execution on_host_;
+  Workers workers_;
+  std::vector<HostThread> threads_;
+  std::unique_ptr<DeviceFrames> device_;
+  std::size_t chunk_frames_;
+  std::string backend_;
+
+  std::function<void(const DecodedFrame&)> take_;
+  /// One fills while the other is on the device.
+  std::array<std::vector<FrameJob>, 2> chunks_;
+  std::size_t filling_ = 0;
+  std::vector<DecodedWord> words_;
+  std::vector<std::uint8_t> host_bits_;
+};
+
+}  // namespace ldpc::dvbs2
