@@ -155,6 +155,10 @@ typedef struct {
   u32 output_count;
   // The location of each output, or 0 if output i is at location i.
   u32 output_locations;
+  // For extrinsic output: the frame's values without its padding, and the COLUMN_ flags of each
+  // output.
+  u32 unpadded_outputs;
+  u32 output_flags;
   // The rest serves the table-driven decoder only.
   u32 column_sources;
   u32 iteration_segments;

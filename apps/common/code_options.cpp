@@ -63,13 +63,18 @@ Code CodeArgument::load() const {
 }
 
 void DecoderFlags::add_to(Command& command, const Setter& set) {
-  for (const NamedOption& option : named_options(options, execution)) {
+  add_flags(command, named_options(options, execution), set);
+}
+
+void add_flags(Command& command, const std::vector<NamedOption>& table,
+               const DecoderFlags::Setter& set) {
+  for (const NamedOption& option : table) {
     if (option.help.empty()) continue;
     std::string name(option.name);
     std::ranges::replace(name, '_', '-');
     if (option.value_name.empty()) {
       command.flag(
-          "--no-" + name, [option] { option.set("false"); }, option.help);
+          "--no-" + name, [=] { set(option, "false"); }, option.help);
     } else {
       command
           .parsed_option(

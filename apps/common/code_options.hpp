@@ -36,11 +36,15 @@ struct DecoderFlags {
   DecoderOptions options;
   Execution execution = {.threads = 0};
 
-  /// The values at this call are the defaults. `set` gets each flag that has a value.
+  /// The values at this call are the defaults. `set` gets each flag that is given.
   void add_to(
       Command& command, const Setter& set = [](const NamedOption& option, const std::string& text) {
         option.set(text);
       });
 };
+
+/// A flag for each option that has help.
+void add_flags(Command& command, const std::vector<NamedOption>& table,
+               const DecoderFlags::Setter& set);
 
 }  // namespace ldpc::app

@@ -76,10 +76,13 @@ FrameWriter FrameFiles::write_floats(std::size_t floats) const {
 }
 
 std::size_t FrameFiles::expected_frames(std::size_t llrs) const {
+  return expected_frames_of(llrs * bytes_of(llr_format.value_or(LlrFileFormat::f32)));
+}
+
+std::size_t FrameFiles::expected_frames_of(std::size_t frame_bytes) const {
   std::error_code no_size;
   const std::size_t bytes =
       std::filesystem::file_size(input == "-" ? "/dev/stdin" : input, no_size);
-  const std::size_t frame_bytes = llrs * bytes_of(llr_format.value_or(LlrFileFormat::f32));
   return no_size ? 0 : (bytes + frame_bytes - 1) / frame_bytes;
 }
 

@@ -45,6 +45,7 @@ struct FrameFiles {
 
   /// A guess from the input's size, for Execution::total_frames: 0 for a pipe.
   [[nodiscard]] std::size_t expected_frames(std::size_t llrs) const;
+  [[nodiscard]] std::size_t expected_frames_of(std::size_t frame_bytes) const;
   /// Throws InputError if an output would replace this file.
   void protect(const std::string& path) const;
 

@@ -49,7 +49,7 @@ void LlrDoubts::look_at(LlrSpan frames) {
 }
 
 void LlrDoubts::look_at(const FrameStatus& status) {
-  converged_ += status.converged ? 1 : 0;
+  converged_ += status.converged && !status.from_osd ? 1 : 0;
   if (++decoded_ * code_.sent() == wanted_llrs_) finish();
 }
 

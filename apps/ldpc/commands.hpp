@@ -11,6 +11,7 @@ void add_info(Command program);
 void add_convert(Command program);
 void add_encode(Command program);
 void add_decode(Command program);
+void add_decode_syndromes(Command program);
 void add_kernel(Command program);
 void add_tune(Command program);
 void add_nr_encode(Command program);

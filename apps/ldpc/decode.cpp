@@ -39,12 +39,14 @@ template <typename Value>
 class DecodeRun {
  public:
   DecodeRun(Decoder decoder, const DecodeSettings& settings)
-      : has_crc_(decoder.code().standard() == Standard::ft8),
+      : has_crc_(decoder.code().standard() == Standard::ft8 &&
+                 settings.decoder.options.output != Output::extrinsic),
+        has_osd_(settings.decoder.options.osd.has_value()),
         positive_is_one_(settings.decoder.options.positive_is_one),
         frame_values_(is_soft ? decoder.output_size() : packed_size(decoder.output_size())),
         writer_(is_soft ? settings.files.write_floats(decoder.output_size())
                         : settings.files.write_bits(decoder.output_size())),
-        status_writer_(settings.files.status, has_crc_),
+        status_writer_(settings.files.status, has_crc_, has_osd_ ? "\tosd" : ""),
         reader_(settings.files.read_llrs(decoder.code().sent())),
         doubts_(decoder.code(), settings.decoder.options),
         status_(batch_for(decoder, settings.files)),
@@ -98,7 +100,10 @@ class DecodeRun {
       doubts_.look_at(status_[i]);
       // Noise alone passes the CRC once in 16384 frames.
       status_writer_.write(status_[i],
-                           has_crc_ && status_[i].converged && ft8_crc_ok(frame, positive_is_one_));
+                           has_crc_ && status_[i].converged && ft8_crc_ok(frame, positive_is_one_),
+                           !has_osd_             ? ""
+                           : status_[i].from_osd ? "\t1"
+                                                 : "\t0");
     }
     status_writer_.flush();
     delivered_ += frames;
@@ -106,6 +111,7 @@ class DecodeRun {
   }
 
   bool has_crc_;
+  bool has_osd_;
   bool positive_is_one_;
   std::size_t frame_values_;
   FrameWriter writer_;
@@ -127,7 +133,7 @@ void decode_frames(const DecodeSettings& settings) {
     execution.batch = execution.total_frames;
   }
   Decoder decoder(code, settings.decoder.options, execution);
-  if (settings.decoder.options.output == Output::llr) {
+  if (is_soft(settings.decoder.options.output)) {
     DecodeRun<float>(std::move(decoder), settings).run();
   } else {
     DecodeRun<std::uint8_t>(std::move(decoder), settings).run();
@@ -141,8 +147,9 @@ void add_decode(Command program) {
   auto& settings = command.state<DecodeSettings>();
   settings.code.add_to(command);
   settings.files.add_to_decoder(command);
-  command.option("--emit", settings.decoder.options.output,
-                 "The message (default), all n bits, or all n posteriors");
+  command.option(
+      "--emit", settings.decoder.options.output,
+      "The message (default), all n bits, all n posteriors, or what the code adds to each LLR");
   command.flag("--positive-is-one", settings.decoder.options.positive_is_one,
                "A positive LLR means bit 1");
   settings.decoder.add_to(command);

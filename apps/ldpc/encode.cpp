@@ -4,6 +4,7 @@
 #include "commands.hpp"
 #include "common/code_options.hpp"
 #include "common/frame_files.hpp"
+#include "common/progress_line.hpp"
 #include "ldpc/encoder.hpp"
 
 namespace ldpc::app {
@@ -23,7 +24,10 @@ void encode_frames(const EncodeSettings& settings) {
   // A code of very low rate turns a small piece of input into much output.
   constexpr std::size_t most_frames = 64;
   const Code code = settings.code.load();
-  const Encoder encoder(code);
+  const Encoder encoder = [&] {
+    const ProgressLine progress("solving the matrix");
+    return Encoder(code);
+  }();
   const bool is_whole = settings.emit == Encoded::codeword;
   const std::size_t bits = is_whole ? code.n() : code.sent();
   for (const std::string& file : settings.code.files()) settings.files.protect(file);

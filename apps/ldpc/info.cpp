@@ -7,6 +7,7 @@
 #include "commands.hpp"
 #include "common/code_options.hpp"
 #include "common/output_file.hpp"
+#include "common/progress_line.hpp"
 
 namespace ldpc::app {
 namespace {
@@ -25,6 +26,7 @@ Json degree_counts(const SparseRows& rows) {
 /// Null for a matrix whose rank is too costly to find.
 Json message_size(const Code& code) {
   try {
+    const ProgressLine progress("finding the rank");
     return code.k();
   } catch (const InputError& error) {
     warn(error.what());
@@ -69,6 +71,7 @@ void print_info(const InfoSettings& settings) {
   const Code code = settings.code.load();
   Json facts = describe(code);
   if (settings.positions) {
+    const ProgressLine progress("finding the message bits");
     facts["info_positions"] = code.info_positions();
     facts["punctured_positions"] = code.punctured_positions();
   }

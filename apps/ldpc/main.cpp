@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
     add_convert(program);
     add_encode(program);
     add_decode(program);
+    add_decode_syndromes(program);
     add_kernel(program);
     add_tune(program);
     add_nr_encode(program);

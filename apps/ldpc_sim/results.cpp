@@ -68,22 +68,25 @@ double offset_in_llr_units(double offset, double llr_per_step) {
 Json decoder_json(const Plan& plan) {
   const Numbers& numbers = plan.numbers;
   const bool is_fixed = numbers.llr_step != 0;
-  return {{"rule", name_of(plan.rule)},
-          {"best", plan.best},
-          {"schedule", name_of(plan.schedule)},
-          {"arithmetic", name_of(plan.arithmetic)},
-          {"iterations", plan.iterations},
-          {"early_stop", plan.early_stop},
-          {"scale", shortest(numbers.scale)},
-          {"offset", offset_in_llr_units(numbers.offset, is_fixed ? shortest(numbers.llr_step)
-                                                                  : 1.0 / numbers.steps_per_llr)},
-          {"llr_step", is_fixed ? Json(shortest(numbers.llr_step)) : Json("auto")},
-          {"steps_per_llr", shortest(numbers.steps_per_llr)},
-          {"correction", plan.rule == Rule::n_best ? shortest(numbers.correction) : 0},
-          {"layers", layers_fingerprint(plan)},
-          {"margin", shortest(numbers.margin)},
-          {"retry", plan.retry && !plan.has_second_try() ? decoder_json(*plan.retry) : Json()},
-          {"second_try", plan.has_second_try() ? decoder_json(*plan.retry) : Json()}};
+  Json decoder = {
+      {"rule", name_of(plan.rule)},
+      {"best", plan.best},
+      {"schedule", name_of(plan.schedule)},
+      {"arithmetic", name_of(plan.arithmetic)},
+      {"iterations", plan.iterations},
+      {"early_stop", plan.early_stop},
+      {"scale", shortest(numbers.scale)},
+      {"offset", offset_in_llr_units(numbers.offset, is_fixed ? shortest(numbers.llr_step)
+                                                              : 1.0 / numbers.steps_per_llr)},
+      {"llr_step", is_fixed ? Json(shortest(numbers.llr_step)) : Json("auto")},
+      {"steps_per_llr", shortest(numbers.steps_per_llr)},
+      {"correction", plan.rule == Rule::n_best ? shortest(numbers.correction) : 0},
+      {"layers", layers_fingerprint(plan)},
+      {"margin", shortest(numbers.margin)},
+      {"retry", plan.retry && !plan.has_second_try() ? decoder_json(*plan.retry) : Json()},
+      {"second_try", plan.has_second_try() ? decoder_json(*plan.retry) : Json()}};
+  if (plan.osd) decoder["osd"] = plan.osd->order;
+  return decoder;
 }
 
 /// Version 1 had the offset in steps. It scaled frames by their median, where it scaled them, and

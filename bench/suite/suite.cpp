@@ -20,6 +20,7 @@ struct SuiteSettings {
   std::vector<std::string> filters;
   std::string backend = "auto";
   std::string mackay_file;
+  std::string syndromes_folder = "../shared/syndromes";
   Clock clock = {.seconds = 0.2};
   bool json = false;
 };
@@ -56,9 +57,9 @@ std::vector<Target> chosen_targets(const SuiteSettings& settings) {
   const auto add_listed = [&](std::string_view group, const Execution& execution,
                               bool thread_time) {
     if (execution.backend.empty()) return;
-    add(listed_targets(group,
-                       {.execution = execution, .clock = {settings.clock.seconds, thread_time}},
-                       settings.mackay_file));
+    const Workload base = {.execution = execution, .clock = {settings.clock.seconds, thread_time}};
+    add(listed_targets(group, base, settings.mackay_file));
+    add(syndrome_targets(group, base, settings.syndromes_folder));
   };
   add_listed("gpu/", {.backend = gpu}, false);
   add_listed("opencl/", {.backend = opencl}, false);
@@ -153,6 +154,10 @@ void add_suite(app::Command program) {
   command.option("--backend", settings.backend, "Only this back end's rows").value_name("NAME");
   command.option("--mackay", settings.mackay_file, "MacKay's (8000, 4000) matrix, for its row")
       .value_name("FILE");
+  command
+      .option("--syndromes", settings.syndromes_folder,
+              "The bb144 error model, for its rows (default: ../shared/syndromes)")
+      .value_name("FOLDER");
   add_seconds(command, settings.clock);
   command.flag("--json", settings.json, "Print JSON");
   command.on_run([&settings] { run_suite(settings); });

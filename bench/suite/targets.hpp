@@ -42,6 +42,9 @@ struct Target {
 /// `mackay_file` may be empty.
 std::vector<Target> listed_targets(std::string_view group, const Workload& base,
                                    const std::string& mackay_file);
+/// None unless the folder holds the error model.
+std::vector<Target> syndrome_targets(std::string_view group, const Workload& base,
+                                     const std::string& folder);
 std::vector<Target> channel_targets(const std::string& backend);
 
 }  // namespace ldpc::bench

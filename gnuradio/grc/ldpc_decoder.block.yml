@@ -25,10 +25,10 @@ parameters:
 - id: output
   label: Output
   dtype: enum
-  options: [info, codeword, llr]
-  option_labels: [Message bits, Codeword bits, Posterior LLRs]
+  options: [info, codeword, llr, extrinsic]
+  option_labels: [Message bits, Codeword bits, Posterior LLRs, Extrinsic LLRs]
   option_attributes:
-    type: [byte, byte, float]
+    type: [byte, byte, float, float]
 - id: backend
   label: Back end
   dtype: string

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include <gnuradio/block_detail.h>
 #include <gnuradio/io_signature.h>
 #include <gnuradio/ldpc/decoder.h>
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 #include <vector>
@@ -31,6 +33,14 @@ class decoder_impl : public decoder {
     if (is_soft()) set_output_signature(io_signature::make(1, 1, sizeof(float)));
     set_output_multiple(static_cast<int>(frame_items_));
     set_relative_rate(frame_items_, sent_);
+    set_tag_propagation_policy(TPP_DONT);
+  }
+
+  // `unlock()` calls this too, but only a new run brings new buffers.
+  bool start() override {
+    if (run_.lock() != detail()) drop_held_llrs();
+    run_ = detail();
+    return true;
   }
 
   // While frames are under way the block asks for no input, so the scheduler goes on calling it
@@ -43,6 +53,7 @@ class decoder_impl : public decoder {
                    gr_vector_void_star& outputs) override {
     std::size_t taken = 0;
     check(ldpc_stream_try_push(stream_.get(), inputs[0], available[0], &taken));
+    pass_tags_on(taken);
     consume_each(static_cast<int>(taken));
 
     const std::size_t frames = deliver(outputs[0], room / frame_items_);
@@ -62,6 +73,29 @@ class decoder_impl : public decoder {
  private:
   [[nodiscard]] bool is_soft() const { return frame_bytes_ == frame_items_ * sizeof(float); }
 
+  void drop_held_llrs() {
+    const std::vector<float> rest((sent_ - held_llrs_ % sent_) % sent_);
+    std::vector<std::uint8_t> output(frame_bytes_);
+    // Whole frames go first, since the stream may be full.
+    for (; held_llrs_ > 0; held_llrs_ -= std::min(held_llrs_, sent_)) {
+      if (held_llrs_ < sent_) check(ldpc_stream_push(stream_.get(), rest.data(), rest.size()));
+      std::size_t frames = 0;
+      check(ldpc_stream_flush(stream_.get()));
+      check(ldpc_stream_pull(stream_.get(), output.data(), nullptr, 1, &frames));
+    }
+  }
+
+  /// Rounds down, where the scheduler would round a frame's last tags into the next frame.
+  void pass_tags_on(std::size_t taken) {
+    std::vector<tag_t> tags;
+    get_tags_in_window(tags, 0, 0, taken);
+    for (tag_t& tag : tags) {
+      const std::uint64_t place = held_llrs_ + tag.offset - nitems_read(0);
+      tag.offset = nitems_written(0) + place * frame_items_ / sent_;
+      add_item_tag(0, tag);
+    }
+  }
+
   /// Writes and tags the frames that are ready, and returns their number.
   std::size_t deliver(void* output, std::size_t room) {
     status_.resize(room);
@@ -80,6 +114,8 @@ class decoder_impl : public decoder {
     pmt::pmt_t dictionary = pmt::make_dict();
     dictionary = pmt::dict_add(dictionary, converged_, pmt::from_bool(status.converged != 0));
     dictionary = pmt::dict_add(dictionary, iterations_, pmt::from_long(status.iterations));
+    if (status.from_osd != 0)
+      dictionary = pmt::dict_add(dictionary, pmt::intern("from_osd"), pmt::PMT_T);
     return pmt::dict_add(dictionary, had_nan_, pmt::from_bool(status.had_nan != 0));
   }
 
@@ -89,6 +125,7 @@ class decoder_impl : public decoder {
   const pmt::pmt_t had_nan_ = pmt::intern("had_nan");
 
   owner<ldpc_stream> stream_{nullptr, ldpc_stream_free};
+  std::weak_ptr<block_detail> run_;
   std::size_t sent_ = 0;
   std::size_t frame_items_ = 0;
   std::size_t frame_bytes_ = 0;

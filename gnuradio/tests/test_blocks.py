@@ -5,7 +5,7 @@ import unittest
 
 import numpy as np
 import pmt
-from gnuradio import analog, blocks, digital, gr, ldpc, pdu
+from gnuradio import analog, blocks, digital, dtv, gr, ldpc, pdu
 
 
 def run(*chain):
@@ -27,6 +27,31 @@ def noisy_llrs(code, bits):
 def statuses(sink):
     tags = [tag for tag in sink.tags() if pmt.to_python(tag.key) == "ldpc_status"]
     return {tag.offset: pmt.to_python(tag.value) for tag in tags}
+
+
+def post(source, llrs):
+    values = pmt.init_f32vector(len(llrs), list(llrs))
+    source._post(pmt.intern("pdus"), pmt.cons(pmt.PMT_NIL, values))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+
+
+def dvb_transmitter():
+    mode = dtv.STANDARD_DVBS2, dtv.FECFRAME_SHORT, dtv.C2_3
+    return [
+        dtv.dvb_bbheader_bb(*mode, dtv.RO_0_20, dtv.INPUTMODE_NORMAL, dtv.INBAND_OFF, 168, 4000000),
+        dtv.dvb_bbscrambler_bb(*mode),
+        dtv.dvb_bch_bb(*mode),
+        dtv.dvb_ldpc_bb(*mode, dtv.MOD_OTHER),
+        dtv.dvbs2_interleaver_bb(*mode[1:], dtv.MOD_8PSK),
+        dtv.dvbs2_modulator_bc(*mode[1:], dtv.MOD_8PSK, dtv.INTERPOLATION_OFF),
+        dtv.dvbs2_physical_cc(*mode[1:], dtv.MOD_8PSK, dtv.PILOTS_ON, 7),
+        blocks.keep_m_in_n(gr.sizeof_gr_complex, 1, 2, 0),
+    ]
 
 
 class Blocks(unittest.TestCase):
@@ -77,14 +102,63 @@ class Blocks(unittest.TestCase):
         graph = gr.top_block()
         graph.connect(source, ldpc.decoder("ft8", batch=64), sink)
         graph.start()
-        llrs = [*noisy_llrs("ft8", bits), 1.0]
-        source._post(pmt.intern("pdus"), pmt.cons(pmt.PMT_NIL, pmt.init_f32vector(175, llrs)))
-        deadline = time.monotonic() + 60
-        while not sink.data() and time.monotonic() < deadline:
-            time.sleep(0.01)
+        post(source, [*noisy_llrs("ft8", bits), 1.0])
+        wait_until(sink.data)
         graph.stop()
         graph.wait()
         self.assertEqual(sink.data(), bits)
+
+    def test_a_tag_on_a_frames_last_llr_stays_in_its_frame(self):
+        marks = [
+            gr.tag_utils.python_to_tag([offset, pmt.intern("mark"), pmt.PMT_T, pmt.PMT_NIL])
+            for offset in (1199, 2399)
+        ]
+        source = blocks.vector_source_f(noisy_llrs("nr:k400:e1200", random_bits(800)), tags=marks)
+        sink = run(source, ldpc.decoder("nr:k400:e1200"), blocks.vector_sink_b())
+        self.assertEqual([tag.offset for tag in sink.tags() if tag.key == marks[0].key], [399, 799])
+
+    def test_a_new_run_forgets_a_partial_frame(self):
+        bits = random_bits(10 * 91)
+        llrs = noisy_llrs("ft8", bits)
+        source, sink = blocks.vector_source_f(llrs[:200]), blocks.vector_sink_b()
+        graph = gr.top_block()
+        graph.connect(source, ldpc.decoder("ft8"), sink)
+        graph.run()
+        source.set_data(llrs)
+        sink.reset()
+        graph.run()
+        self.assertEqual(sink.data(), bits)
+
+    def test_lock_and_unlock_keep_a_partial_frame(self):
+        bits = random_bits(2 * 91)
+        llrs = noisy_llrs("ft8", bits)
+        source, sink = pdu.pdu_to_tagged_stream(gr.types.float_t), blocks.vector_sink_b()
+        graph = gr.top_block()
+        graph.connect(source, ldpc.decoder("ft8"), sink)
+        graph.start()
+        post(source, llrs[:200])
+        wait_until(sink.data)
+        graph.lock()
+        graph.unlock()
+        post(source, llrs[200:])
+        wait_until(lambda: len(sink.data()) == len(bits))
+        graph.stop()
+        graph.wait()
+        self.assertEqual(sink.data(), bits)
+
+    def test_packets_come_back_from_a_noisy_carrier(self):
+        random = np.random.default_rng(3)
+        packets = random.integers(0, 256, (60, 188))
+        packets[:, 0] = 0x47
+        stream = packets.ravel().tolist()
+        sent = run(blocks.vector_source_b(stream), *dvb_transmitter(), blocks.vector_sink_c())
+        noise = random.normal(0, 0.25, (len(sent.data()), 2)) @ [1, 1j]
+        source = blocks.vector_source_c(3j * (sent.data() + noise))
+        sink = run(source, ldpc.dvbs2_receiver(gold=7), blocks.vector_sink_b())
+        frames = [pmt.to_python(tag.value) for tag in sink.tags()]
+        self.assertGreaterEqual(len(frames), 7)
+        self.assertEqual({(each["modulation"], each["ok"]) for each in frames}, {("8psk", True)})
+        self.assertEqual(sink.data(), stream[: len(frames) * 1319 // 188 * 188])
 
     def test_a_matrix_file(self):
         with tempfile.NamedTemporaryFile("w") as file:

@@ -44,8 +44,16 @@ class LDPC_API Decoder {
 
   /// For Output::info and Output::codeword: `packed_size(output_size())` bytes a frame.
   void decode(LlrSpan llrs, std::span<std::uint8_t> bits, std::span<FrameStatus> status = {});
-  /// For Output::llr: `output_size()` floats a frame.
+  /// For Output::llr and Output::extrinsic: `output_size()` floats a frame.
   void decode(LlrSpan llrs, std::span<float> posteriors, std::span<FrameStatus> status = {});
+
+  /// The same for words that have the given syndromes, of `packed_size(code.m())` bytes each, in
+  /// place of zeros. `llrs` holds a frame for each, or one for all: ln((1 - p) / p) of each bit's
+  /// prior. The first call solves the matrix, and may allocate.
+  void decode_syndromes(LlrSpan llrs, std::span<const std::uint8_t> syndromes,
+                        std::span<std::uint8_t> bits, std::span<FrameStatus> status = {});
+  void decode_syndromes(LlrSpan llrs, std::span<const std::uint8_t> syndromes,
+                        std::span<float> posteriors, std::span<FrameStatus> status = {});
 
   /// Enqueues decoding on a CUDA stream (a `cudaStream_t`) and returns at once. All pointers are
   /// device memory, laid out as for `decode`; `status` may be null. Needs the "cuda" back end.

@@ -34,8 +34,10 @@ typedef enum ldpc_llr_format {
 
 typedef struct ldpc_frame_status {
   uint16_t iterations;
-  uint8_t converged; /* the word satisfies every check, and no bit is undecided */
-  uint8_t had_nan;   /* the frame held a NaN, which counted as an erasure */
+  uint8_t converged;    /* the word satisfies every check, and no bit is undecided */
+  uint8_t had_nan : 1;  /* the frame held a NaN, which counted as an erasure */
+  uint8_t from_osd : 1; /* the word is from ordered-statistics decoding */
+  uint8_t reserved : 6;
 } __attribute__((aligned(4))) ldpc_frame_status;
 
 typedef struct ldpc_code ldpc_code;       /* safe to share between threads */
@@ -97,7 +99,7 @@ LDPC_API ldpc_result ldpc_decoder_create(const ldpc_code* code, const char* opti
 LDPC_API ldpc_result ldpc_decoder_finish_compiling(ldpc_decoder* decoder);
 LDPC_API void ldpc_decoder_free(ldpc_decoder* decoder);
 LDPC_API const char* ldpc_decoder_backend(const ldpc_decoder* decoder);
-/* In one frame of output: its bits, or its floats with output=llr; and the bytes that they take. */
+/* In one frame of output: its bits, or its floats if it is soft; and the bytes that they take. */
 LDPC_API size_t ldpc_decoder_output_size(const ldpc_decoder* decoder);
 LDPC_API size_t ldpc_decoder_output_bytes(const ldpc_decoder* decoder);
 LDPC_API size_t ldpc_decoder_preferred_batch(const ldpc_decoder* decoder);
@@ -106,7 +108,14 @@ LDPC_API size_t ldpc_decoder_preferred_batch(const ldpc_decoder* decoder);
 LDPC_API ldpc_result ldpc_decode(ldpc_decoder* decoder, ldpc_llr_format format, const void* llrs,
                                  size_t llr_count, void* output, size_t output_bytes,
                                  ldpc_frame_status* status);
-/* The same on device memory: enqueues the work on a cudaStream_t, and returns at once. */
+/* The same for words that have the given syndromes, of m bits each. The LLRs are one frame for
+ * each, or one for all. */
+LDPC_API ldpc_result ldpc_decode_syndromes(ldpc_decoder* decoder, ldpc_llr_format format,
+                                           const void* llrs, size_t llr_count,
+                                           const uint8_t* syndromes, size_t syndrome_bytes,
+                                           void* output, size_t output_bytes,
+                                           ldpc_frame_status* status);
+/* ldpc_decode on device memory: enqueues the work on a cudaStream_t, and returns at once. */
 LDPC_API ldpc_result ldpc_decode_device(ldpc_decoder* decoder, ldpc_llr_format format,
                                         const void* llrs, size_t llr_count, void* output,
                                         size_t output_bytes, ldpc_frame_status* status,

@@ -15,8 +15,14 @@ enum class Arithmetic { i16, i8, f32 };
 enum class Output {
   info,      ///< the k message bits, packed
   codeword,  ///< all n bits, packed
-  llr        ///< all n posteriors as floats, in the caller's units and sign
+  llr,       ///< all n posteriors as floats, in the caller's units and sign
+  extrinsic  ///< what the code adds to each sent bit's LLR, likewise
 };
+
+/// Whether the output is floats.
+constexpr bool is_soft(Output output) {
+  return output == Output::llr || output == Output::extrinsic;
+}
 
 /// As `DecoderOptions::iterations`: 25, or 50 for the long codes of DVB, ATSC and their like.
 inline constexpr int automatic_iterations = std::numeric_limits<int>::max();
@@ -47,6 +53,9 @@ struct DecoderOptions {
   /// A frame that fails, and whose scale is in doubt, is decoded again by a rule that needs none.
   /// Never with a `scale`, `offset` or `llr_step`, or without `early_stop`.
   bool second_try = true;
+  /// Frames that still fail go to ordered-statistics decoding of this order, from 0 to 3, on the
+  /// host. For codes of up to 2304 bits. FT8's CRC checks the result.
+  std::optional<int> osd = std::nullopt;
 };
 
 /// Ways to find the signs and smallest magnitudes of a min-sum check. All give the same bits.

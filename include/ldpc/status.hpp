@@ -10,7 +10,10 @@ struct alignas(4) FrameStatus {
   /// The returned word satisfies every check, and no bit is undecided.
   bool converged = false;
   /// The frame held a NaN, which counted as an erasure.
-  bool had_nan = false;
+  bool had_nan : 1 = false;
+  /// The iterations failed, and the word is from ordered-statistics decoding.
+  bool from_osd : 1 = false;
+  std::uint8_t reserved : 6 = 0;
 
   friend bool operator==(const FrameStatus&, const FrameStatus&) = default;
 };

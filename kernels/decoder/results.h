@@ -29,6 +29,25 @@ INLINE void write_posteriors(const Group* group, u32 count, GLOBAL u8* const* ou
   }
 }
 
+// Output i is that of the frame's value i, which is read again.
+INLINE void write_extrinsic(const Group* group, u32 count, GLOBAL u8* const* outputs,
+                            const float* steps) {
+  GLOBAL const CodeHeader* const header = header_of(group);
+  const PackInput input = own_input(group);
+  const u32 length = group->job.output_stride / sizeof(float);
+  for (u32 place = THREAD_INDEX / PACKS; place < length; place += THREADS / PACKS) {
+    const u32 index = place % count;
+    const u32 flags = group->table[header->output_flags + index] & COLUMN_IS_LEAF;
+    const Word added = word_subtract(output_posterior(group, index),
+                                     read_input(group, &input, 0, 1, flags, index));
+    FOR_EACH_FRAME(frame) {
+      const float llr =
+          place < header->unpadded_outputs ? word_value(added, frame) * steps[frame] : 0.0f;
+      if (outputs[frame]) ((GLOBAL float*)outputs[frame])[place] = llr;
+    }
+  }
+}
+
 // The hard decisions of a byte of output, at the top of each frame's field.
 INLINE Word bits_of_byte(const Group* group, u32 byte, u32 count) {
   Word bits = 0;
@@ -93,7 +112,9 @@ INLINE void write_results(const Group* group, u32 finished, u32 failing, u32 ite
       if (KNOWS_STATUS && failed && next_list) list_for_retry(&group->job, descriptor, next_list);
     }
   }
-  if (SOFT_OUTPUT) {
+  if (EXTRINSIC_OUTPUT) {
+    write_extrinsic(group, OUTPUT_COUNT(group), outputs, steps);
+  } else if (SOFT_OUTPUT) {
     write_posteriors(group, OUTPUT_COUNT(group), outputs, steps);
   } else {
     write_bits(group, OUTPUT_COUNT(group), outputs);

@@ -1,11 +1,12 @@
 """LDPC decoding on CUDA, OpenCL and CPU."""
 
-from . import dvbs2, nr
+from . import _gpu, dvbs2, nr
 from ._code import Code, Encoder
 from ._decoder import Decoded, Decoder, Device, devices
-from ._native import BackendError, Error, InputError
+from ._native import BackendError, Error, InputError, QueueFull
 from ._native import version as __version__
 from ._options import DecoderOptions
+from ._relay import RelayDecoder, RelayOptions
 from ._simulation import Curve, Point, simulate
 
 __all__ = [
@@ -20,9 +21,14 @@ __all__ = [
     "Error",
     "InputError",
     "Point",
+    "QueueFull",
+    "RelayDecoder",
+    "RelayOptions",
     "__version__",
     "devices",
     "dvbs2",
     "nr",
     "simulate",
 ]
+
+_gpu.offer_nvrtc_from_pip()

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 import os
 import warnings
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,18 +17,38 @@ from ._native import InputError
 from ._options import as_text
 
 
+Step = tuple[Any, ...]
+"""The name of a function of the native Code, and its arguments."""
+
+
+def _take(native: Any, step: Step) -> Any:
+    name, *arguments = step
+    return getattr(native, name)(*arguments)
+
+
 class Code:
     """A parity-check matrix H, and which of its bits are sent. Immutable."""
 
     def __init__(self, name: str) -> None:
         """A standard code, such as "nr:bg1:z384" or "dvbs2:64800:1/2"."""
-        self._native = _native.Code.named(name)
+        self.__setstate__((("named", name),))
+
+    # A pickle holds the steps that made the code, with the content of any file that they read.
+    def __getstate__(self) -> tuple[Step, ...]:
+        return self._steps
+
+    def __setstate__(self, steps: tuple[Step, ...]) -> None:
+        self._steps = steps
+        self._native: _native.Code = functools.reduce(_take, steps, cast(Any, _native.Code))
 
     @classmethod
-    def _wrap(cls, native: _native.Code) -> Code:
+    def _wrap(cls, native: _native.Code, *steps: Step) -> Code:
         code = cls.__new__(cls)
-        code._native = native
+        code._native, code._steps = native, steps
         return code
+
+    def _then(self, *step: object) -> Code:
+        return self._wrap(_take(self._native, step), *self._steps, step)
 
     @staticmethod
     def names() -> list[str]:
@@ -44,10 +65,11 @@ class Code:
     ) -> Code:
         """A matrix file. Its format is recognised by content."""
         options = as_text({"circulant_size": circulant_size, "transposed": transposed})
-        native, notes = _native.Code.load(path, options)
+        content, name, notes = _native.read_matrix_file(path), os.fspath(path), list[str]()
+        native = _native.Code.parsed(content, name, options, notes)
         for note in notes:
             warnings.warn(note, stacklevel=2)
-        return cls._wrap(native)
+        return cls._wrap(native, ("parsed", content, name, options, []))
 
     @classmethod
     def from_matrix(cls, matrix: Any) -> Code:
@@ -66,8 +88,8 @@ class Code:
             row, column = rows[wrong[0]], columns[wrong[0]]
             raise InputError(f"the entry at row {row}, column {column} is neither 0 nor 1")
         ends = np.cumsum(np.bincount(rows, minlength=h.shape[0]))
-        lists = [row.tolist() for row in np.split(columns, ends)[:-1]]
-        return cls._wrap(_native.Code.from_rows(h.shape[1], lists))
+        step = ("from_ones", h.shape[1], columns.astype(np.uint32), ends.astype(np.uint64))
+        return cls._wrap(_take(_native.Code, step), step)
 
     def to_matrix(self) -> Any:
         """All of H as a scipy.sparse.csr_array."""
@@ -80,15 +102,15 @@ class Code:
 
     def punctured(self, positions: Iterable[int]) -> Code:
         """This code with more codeword bits left unsent."""
-        return self._wrap(self._native.punctured(self._positions(positions)))
+        return self._then("punctured", self._positions(positions))
 
     def shortened(self, positions: Iterable[int]) -> Code:
         """This code with some information bits fixed at zero and left unsent."""
-        return self._wrap(self._native.shortened(self._positions(positions)))
+        return self._then("shortened", self._positions(positions))
 
     def tuned(self, path: str | os.PathLike[str]) -> Code:
         """This code with the order and the weights that `ldpc tune -o` wrote."""
-        return self._wrap(self._native.tuned(path))
+        return self._then("tuned", _native.read_tuning_file(path), os.fspath(path))
 
     def _positions(self, positions: Iterable[int]) -> list[int]:
         listed = [operator.index(position) for position in positions]
@@ -158,6 +180,9 @@ class Encoder:
     def __init__(self, code: Code | str) -> None:
         self.code = as_code(code)
         self._native = _native.Encoder(self.code._native)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Encoder, (self.code,)
 
     def encode(
         self, messages: ArrayLike, *, codeword: bool = False, packed: bool = False

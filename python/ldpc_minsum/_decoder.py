@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import threading
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _frames, _gpu, _native
 from ._code import Code, as_code
 from ._options import DecoderOptions, as_text
+from ._process import Owned
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -49,35 +50,47 @@ class Decoded:
         """Whether each frame held a NaN, which counted as an erasure."""
         return (self._status & 0x100_0000) != 0
 
+    @property
+    def from_osd(self) -> Any:
+        """Whether each word is from ordered-statistics decoding."""
+        return (self._status & 0x200_0000) != 0
+
+
+def _make(code: Code, options: list[tuple[str, str]]) -> _native.Decoder:
+    return _native.Decoder(code._native, options)
+
 
 class Decoder:
     """Decodes batches of one code. Threads that share a decoder take turns."""
 
     def __init__(self, code: Code | str, **options: Unpack[DecoderOptions]) -> None:
         self.code = as_code(code)
-        self._native = _native.Decoder(self.code._native, as_text(options))
-        self._lock = threading.Lock()
-        self._soft = ("output", "llr") in as_text(options)
-        self._size = self._native.output_size()
+        self._owned = Owned(_make, self.code, as_text(options))
+        self._soft = dict(as_text(options)).get("output") in ("llr", "extrinsic")
+        with self._owned as native:
+            self._size = native.output_size()
         self._width = self._size if self._soft else _frames.packed_size(self._size)
         self._dtype = "float32" if self._soft else "uint8"
 
     @property
     def backend(self) -> str:
         """The back end in use, such as "cuda:0"."""
-        return self._native.backend()
+        with self._owned as native:
+            return native.backend()
 
     @property
     def preferred_batch(self) -> int:
         """Frames a call at which the back end is near its full speed."""
-        return self._native.preferred_batch()
+        with self._owned as native:
+            return native.preferred_batch()
 
     def finish_compiling(self) -> None:
         """On an NVIDIA GPU a new code starts on a slower kernel. This waits for its own."""
-        self._native.finish_compiling()
+        with self._owned as native:
+            native.finish_compiling()
 
     def decode(self, llrs: Any, *, packed: bool = False) -> Decoded:
-        """Decodes float32, float16 or int8 LLRs of shape (..., code.sent).
+        """Decodes LLRs of shape (..., code.sent), of any real type. uint8 has 128 as zero.
 
         A PyTorch or CuPy array on the GPU stays there: the work is enqueued on that library's
         current stream. With `packed`, bits come eight to a byte, as from numpy.packbits.
@@ -86,29 +99,45 @@ class Decoder:
         keep = packed or self._soft
         return self._on_host(llrs, keep) if device is None else self._on_gpu(llrs, device, keep)
 
+    def decode_syndromes(self, llrs: Any, syndromes: ArrayLike, *, packed: bool = False) -> Decoded:
+        """Decodes words that have these syndromes, of shape (..., code.m), in place of zeros.
+
+        `llrs` has a frame for each, or one for all: log((1 - p) / p) of each bit's prior. With
+        `packed`, the syndromes too are eight bits to a byte. Both are in host memory.
+        """
+        given = _frames.pack(syndromes, self.code.m, packed, "syndromes")
+        frames = _frames.llr_frames(llrs, self.code.sent)
+        batch, is_shared = given.shape[:-1], frames.size == self.code.sent
+        if not is_shared and frames.shape[:-1] != batch:
+            raise _native.InputError(
+                f"the LLRs have shape {frames.shape}, but the syndromes {given.shape}"
+            )
+        output, status = np.empty((*batch, self._width), self._dtype), np.empty(batch, np.int32)
+        arrays = _frames.rows(given), _frames.rows(output), status.reshape(-1)
+        with self._owned as native:
+            for piece in _frames.pieces(status.size, max(native.preferred_batch(), 64)):
+                own = frames if is_shared else _frames.rows(frames)[piece]
+                native.decode_syndromes(own, *(array[piece] for array in arrays))
+        return Decoded(_frames.unpack(output, self._size, packed or self._soft), status)
+
     def _on_host(self, llrs: Any, keep_packed: bool) -> Decoded:
-        frames = _frames.frames_of(llrs, self.code.sent, _frames.LLR_TYPES, "LLRs")
+        frames = _frames.llr_frames(llrs, self.code.sent)
         output = np.empty((*frames.shape[:-1], self._width), self._dtype)
         status = np.empty(frames.shape[:-1], np.int32)
         arrays = _frames.rows(frames), _frames.rows(output), status.reshape(-1)
-        with self._lock:
-            for piece in _frames.pieces(status.size, self.preferred_batch):
-                self._native.decode(*(array[piece] for array in arrays))
+        with self._owned as native:
+            for piece in _frames.pieces(status.size, native.preferred_batch()):
+                native.decode(*(array[piece] for array in arrays))
         return Decoded(_frames.unpack(output, self._size, keep_packed), status)
 
     def _on_gpu(self, llrs: Any, device: int, keep_packed: bool) -> Decoded:
-        if self.backend != f"cuda:{device}":
-            raise _native.InputError(
-                f"the LLRs are on cuda:{device} but the decoder is on {self.backend}; "
-                f'make it with backend="cuda:{device}"'
-            )
-        _frames.check_dtype(llrs.dtype, _frames.LLR_TYPES, "LLRs")
-        _frames.check_shape(llrs.shape, self.code.sent, "LLRs")
+        _gpu.check_backend(self.backend, device)
         batch = tuple(llrs.shape[:-1])
-        with _gpu.context_of(llrs) as gpu, self._lock:
+        with _gpu.context_of(llrs) as gpu, self._owned as native:
+            frames = gpu.llr_frames(llrs, self.code.sent)
             output = gpu.empty((*batch, self._width), self._dtype)
             status = gpu.empty(batch, "int32")
-            self._native.decode_device(
-                _gpu.capsule(gpu.llrs), _gpu.capsule(output), _gpu.capsule(status), gpu.stream
+            native.decode_device(
+                _gpu.capsule(frames), _gpu.capsule(output), _gpu.capsule(status), gpu.stream
             )
             return Decoded(output if keep_packed else gpu.unpack(output, self._size), status)

@@ -11,16 +11,24 @@ from ._native import InputError
 
 Bits = NDArray[np.uint8]
 
-LLR_TYPES = ("float32", "float16", "int8")
+_NATIVE_LLR_TYPES = ("float32", "float16", "int16", "int8")
 _PIECE_SECONDS = 0.1
 
 
-def check_dtype(dtype: object, allowed: Sequence[str], what: str) -> None:
-    if str(dtype).removeprefix("torch.") not in allowed:
-        raise TypeError(
-            f"{what} must be {' or '.join(allowed)}, not {dtype}; convert them, "
-            f"for example to {allowed[0]}"
-        )
+def type_name(array: Any) -> str:
+    return str(array.dtype).removeprefix("torch.")
+
+
+def native_llrs(array: Any, library: Any) -> Any:
+    """A NumPy, PyTorch or CuPy array in a type that the decoders read: itself, if it can be."""
+    name = type_name(array)
+    if name in _NATIVE_LLR_TYPES:
+        return array
+    if name == "uint8":
+        return (array ^ 128).view(library.int8)
+    if not name.lstrip("<>").startswith(("f", "bf", "i", "u")):
+        raise TypeError(f"LLRs must be real numbers, not {name}")
+    return library.asarray(array, dtype=library.float32)
 
 
 def check_shape(shape: Sequence[int], size: int, what: str) -> None:
@@ -28,12 +36,28 @@ def check_shape(shape: Sequence[int], size: int, what: str) -> None:
         raise InputError(f"{what} have shape {tuple(shape)}, but the last axis must be {size}")
 
 
-def frames_of(values: ArrayLike, size: int, dtypes: Sequence[str], what: str) -> NDArray[Any]:
-    """The same memory if it is contiguous, else a copy. Never another dtype."""
-    array = np.asarray(values)
-    check_dtype(array.dtype, dtypes, what)
+def frames_of(array: NDArray[Any], size: int, what: str) -> NDArray[Any]:
+    """The same memory if it is contiguous, else a copy."""
     check_shape(array.shape, size, what)
     return np.require(array, requirements=["C", "A"])
+
+
+def llr_frames(values: ArrayLike, size: int) -> NDArray[Any]:
+    array = np.asarray(values)
+    check_shape(array.shape, size, "LLRs")
+    if array.dtype == np.uint8 and array.size and array.max() <= 1:
+        raise InputError(
+            "these uint8 are bits, but uint8 LLRs have 128 as zero; give 1 - 2.0 * bits"
+        )
+    with np.errstate(over="ignore"):
+        return frames_of(native_llrs(array, np), size, "LLRs")
+
+
+def complex_symbols(values: ArrayLike) -> NDArray[np.complex64]:
+    array = np.asarray(values)
+    if array.size and not np.iscomplexobj(array):
+        raise TypeError(f"symbols must be complex, not {array.dtype}")
+    return array.astype(np.complex64, copy=False)
 
 
 def rows(array: NDArray[Any]) -> NDArray[Any]:
@@ -45,9 +69,11 @@ def packed_size(bits: int) -> int:
 
 
 def pack(bits: ArrayLike, size: int, packed: bool, what: str) -> Bits:
-    if packed:
-        return frames_of(bits, packed_size(size), ["uint8"], f"packed {what}")
     array = np.asarray(bits)
+    if packed:
+        if array.dtype != np.uint8:
+            raise TypeError(f"packed {what} must be uint8, not {array.dtype}")
+        return frames_of(array, packed_size(size), f"packed {what}")
     check_shape(array.shape, size, what)
     ones = array == 1
     if not np.all(ones | (array == 0)):

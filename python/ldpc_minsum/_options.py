@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 Rule = Literal["min-sum", "n-best", "sum-product"]
 
 
-class DecoderOptions(TypedDict, total=False):
+class CommonOptions(TypedDict, total=False):
     """Equal options give equal bits on every back end. The last five affect only the speed."""
 
     rule: Rule
@@ -20,13 +20,17 @@ class DecoderOptions(TypedDict, total=False):
     llr_step: float | None
     retry: Rule | None
     positive_is_one: bool
-    output: Literal["info", "codeword", "llr"]
     second_try: bool
+    osd: int | None
     backend: str
     threads: int
     variant: Literal["auto", "conditional", "ternary", "bit-twiddle", "min-max", "tree"]
     batch: int
     total_frames: int
+
+
+class DecoderOptions(CommonOptions, total=False):
+    output: Literal["info", "codeword", "llr", "extrinsic"]
 
 
 def as_text(options: Mapping[str, object]) -> list[tuple[str, str]]:

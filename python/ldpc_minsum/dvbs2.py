@@ -1,8 +1,8 @@
-"""DVB-S2 between the scrambled baseband frame and the data symbols."""
+"""DVB-S2 and S2X: frames of one mode, and whole carriers."""
 
 from __future__ import annotations
 
-import threading
+import warnings
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
@@ -10,27 +10,23 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _frames, _native
 from ._code import Code, as_code
-from ._options import DecoderOptions, as_text
+from ._options import CommonOptions, DecoderOptions, as_text
+from ._process import Owned
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Modulation", "Received", "Receiver", "Transmitter"]
+__all__ = [
+    "CarrierFrame",
+    "CarrierReceiver",
+    "CarrierResults",
+    "Modulation",
+    "Received",
+    "Receiver",
+    "Transmitter",
+]
 
-Modulation = Literal["qpsk", "8psk", "16apsk", "32apsk"]
-
-_MODULATIONS = {
-    "qpsk": _native.DvbModulation.qpsk,
-    "8psk": _native.DvbModulation.psk8,
-    "16apsk": _native.DvbModulation.apsk16,
-    "32apsk": _native.DvbModulation.apsk32,
-}
-
-
-def _modulation(name: str) -> _native.DvbModulation:
-    if name.lower() not in _MODULATIONS:
-        raise _native.InputError(f"modulation must be one of {', '.join(_MODULATIONS)}: {name!r}")
-    return _MODULATIONS[name.lower()]
+Modulation = Literal["qpsk", "8psk", "8apsk", "16apsk", "32apsk", "64apsk", "128apsk", "256apsk"]
 
 
 class Received(NamedTuple):
@@ -49,9 +45,13 @@ class Transmitter:
     """BCH and LDPC encoding, interleaving and mapping. Safe to share between threads."""
 
     def __init__(self, code: Code | str, modulation: Modulation) -> None:
-        self._native = _native.DvbTransmitter(as_code(code)._native, _modulation(modulation))
+        self._mode = as_code(code), modulation
+        self._native = _native.DvbTransmitter(self._mode[0]._native, modulation.lower())
         self.payload_bits = self._native.payload_bits()
         self.symbols = self._native.symbols()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Transmitter, self._mode
 
     def encode(self, payloads: ArrayLike, *, packed: bool = False) -> NDArray[np.complex64]:
         """Turns bits of shape (..., payload_bits) into (..., symbols), of unit energy."""
@@ -62,38 +62,41 @@ class Transmitter:
         return symbols
 
 
+def _make(code: Code, modulation: str, options: list[tuple[str, str]]) -> _native.DvbReceiver:
+    return _native.DvbReceiver(code._native, modulation, options)
+
+
 class Receiver:
     """Demapping, deinterleaving, and LDPC and BCH decoding."""
 
     def __init__(
         self, code: Code | str, modulation: Modulation, **options: Unpack[DecoderOptions]
     ) -> None:
-        self._native = _native.DvbReceiver(
-            as_code(code)._native, _modulation(modulation), as_text(options)
-        )
-        self._lock = threading.Lock()
-        self.payload_bits = self._native.payload_bits()
-        self.symbols = self._native.symbols()
+        self._owned = Owned(_make, as_code(code), modulation.lower(), as_text(options))
+        with self._owned as native:
+            self.payload_bits = native.payload_bits()
+            self.symbols = native.symbols()
 
     @property
     def backend(self) -> str:
-        return self._native.backend()
+        with self._owned as native:
+            return native.backend()
 
     def decode(
         self, symbols: ArrayLike, *, esn0_db: float | None = None, packed: bool = False
     ) -> Received:
-        """Decodes phase-locked complex64 of shape (..., symbols), of any amplitude.
+        """Decodes phase-locked symbols of shape (..., symbols), of any amplitude.
 
         Without `esn0_db`, the noise is estimated in each frame.
         """
-        frames = _frames.frames_of(symbols, self.symbols, ["complex64"], "symbols")
+        frames = _frames.frames_of(_frames.complex_symbols(symbols), self.symbols, "symbols")
         batch = frames.shape[:-1]
         payloads = _frames.empty_packed(batch, self.payload_bits)
         source, output = _frames.rows(frames), _frames.rows(payloads)
         statuses: list[_native.DvbStatus] = []
-        with self._lock:
-            for piece in _frames.pieces(len(source), self._native.preferred_batch()):
-                statuses += self._native.decode(source[piece], output[piece], esn0_db)
+        with self._owned as native:
+            for piece in _frames.pieces(len(source), native.preferred_batch()):
+                statuses += native.decode(source[piece], output[piece], esn0_db)
 
         def column(name: str, dtype: type) -> NDArray[Any]:
             return np.array([getattr(status, name) for status in statuses], dtype).reshape(batch)
@@ -107,3 +110,85 @@ class Receiver:
             column("had_nan", np.bool_),
             column("esn0_db", np.float32),
         )
+
+
+class CarrierFrame(NamedTuple):
+    """`position` counts the symbols before its header, and `bytes` its share of the output."""
+
+    position: int
+    code: str
+    modulation: str
+    has_pilots: bool
+    ok: bool
+    corrected: int
+    converged: bool
+    iterations: int
+    esn0_db: float
+    bytes: int
+
+
+class CarrierResults(NamedTuple):
+    data: bytes
+    frames: list[CarrierFrame]
+
+
+class CarrierReceiver:
+    """Finds and decodes the frames of a carrier, in any mode, from one sample a symbol.
+
+    Timing and frequency must be locked. A copy in another process starts afresh.
+    """
+
+    def __init__(
+        self,
+        *,
+        symbol_format: Literal["cf32", "cs16", "cs8"] = "cf32",
+        gold: int = 0,
+        output: Literal["ts", "bbframes"] = "ts",
+        stream: int | None = None,
+        **options: Unpack[CommonOptions],
+    ) -> None:
+        own = {"symbol_format": symbol_format, "gold": gold, "output": output, "stream": stream}
+        self._owned = Owned(_native.DvbCarrier, as_text({**options, **own}))
+        self._format = symbol_format.lower()
+
+    @property
+    def backend(self) -> str:
+        with self._owned as native:
+            return native.backend()
+
+    def finish_compiling(self) -> None:
+        """On a GPU a new code starts on the CPU. This waits for the kernels of those so far."""
+        with self._owned as native:
+            native.finish_compiling()
+
+    def receive(self, symbols: ArrayLike) -> CarrierResults:
+        """Takes complex symbols, or for cs16 and cs8 integers: I, then Q."""
+        pairs = self._pairs(symbols)
+        with self._owned as native:
+            pieces = _frames.pieces(len(pairs), native.preferred_symbols())
+            return _joined([native.receive(pairs[piece]) for piece in pieces])
+
+    def finish(self) -> CarrierResults:
+        """Ends the input, and gives the last packet."""
+        with self._owned as native:
+            return _joined([native.finish()])
+
+    def _pairs(self, symbols: ArrayLike) -> NDArray[Any]:
+        if self._format == "cf32":
+            return np.ravel(_frames.complex_symbols(symbols)).view(np.float32).reshape(-1, 2)
+        parts, wanted = np.ravel(symbols), np.dtype("int16" if self._format == "cs16" else "int8")
+        if parts.dtype != wanted:
+            raise TypeError(f"{self._format} symbols must be {wanted}, not {parts.dtype}")
+        if parts.size % 2:
+            raise _native.InputError("the last symbol has an I and no Q")
+        return parts.reshape(-1, 2)
+
+
+def _joined(calls: list[tuple[bytes, list[Any], list[str]]]) -> CarrierResults:
+    for _, _, lines in calls:
+        for line in lines:
+            warnings.warn(line, stacklevel=3)
+    return CarrierResults(
+        b"".join(data for data, _, _ in calls),
+        [CarrierFrame(*frame) for _, frames, _ in calls for frame in frames],
+    )

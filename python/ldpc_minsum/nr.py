@@ -1,22 +1,26 @@
-"""The 5G NR shared channel of TS 38.212, between the payload and the scrambler."""
+"""The 5G NR shared channel of TS 38.212, between the payload and the modulator."""
 
 from __future__ import annotations
 
 import dataclasses
 import threading
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from . import _frames, _native
+from . import _frames, _gpu, _native
 from ._native import HarqBuffer, InputError
 from ._options import DecoderOptions, as_text
+from ._process import Owned
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 __all__ = [
+    "CodeBlock",
     "HarqBuffer",
     "Received",
     "Receiver",
@@ -34,9 +38,50 @@ class Segmentation(NamedTuple):
     filler_bits: int
 
 
+def _check_ranges(block: TransportBlock | CodeBlock) -> None:
+    for name, value in vars(block).items():
+        if not isinstance(value, str | None) and not 0 <= value < 2**31:
+            raise InputError(f"{name} is out of range: {value}")
+
+
+@dataclasses.dataclass(frozen=True)
+class CodeBlock:
+    """One transmission of a code block. `coded_bits` is E, and `buffer_bits` Ncb or 0."""
+
+    base_graph: int
+    lifting_size: int
+    filler_bits: int
+    coded_bits: int
+    qm: int = 1
+    rv: int = 0
+    buffer_bits: int = 0
+    crc: Literal["none", "crc16", "crc24a", "crc24b"] = "crc24b"
+    scrambling: int | None = None
+    scrambling_offset: int = 0
+
+    def __post_init__(self) -> None:
+        _check_ranges(self)
+        self.harq_words()
+
+    @property
+    def payload_bits(self) -> int:
+        """K', with the CRC and without the fillers."""
+        return self._native().bits()
+
+    def harq_words(self) -> int:
+        """The length of a zeroed uint16 array that can serve in place of a HarqBuffer."""
+        return self._native().harq_words()
+
+    def _native(self) -> _native.NrCodeBlock:
+        return _native.NrCodeBlock(*vars(self).values())
+
+
 @dataclasses.dataclass(frozen=True)
 class TransportBlock:
-    """One transmission: A, the target rate times 1024, G, bits a symbol, and Nref or 0."""
+    """One transmission: A, the target rate times 1024, G, bits a symbol, and Nref or 0.
+
+    `scrambling` is c_init. Bit i of `groups_sent` says that code-block group i is sent.
+    """
 
     payload_bits: int
     rate_1024: float
@@ -45,26 +90,44 @@ class TransportBlock:
     layers: int = 1
     rv: int = 0
     nref: int = 0
+    scrambling: int | None = None
+    groups: int = 1
+    groups_sent: int = 0xFF
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if not 0 <= value < 2**31:
-                raise InputError(f"{name} is out of range: {value}")
+        _check_ranges(self)
         self.segmentation()
 
     def segmentation(self) -> Segmentation:
         return Segmentation(*self._native().segmentation())
+
+    def code_blocks(self) -> list[CodeBlock | None]:
+        """All of them, in order, with None for those that are not sent."""
+        return [CodeBlock(*row) if row else None for row in self._native().code_blocks()]
+
+    def group_of(self, code_block: int) -> int:
+        return self._native().group_of(code_block)
+
+    def harq_words(self) -> int:
+        """The length of a zeroed uint16 array that can serve in place of a HarqBuffer."""
+        return self._native().harq_words()
 
     def _native(self) -> _native.NrBlock:
         return _native.NrBlock(*vars(self).values())
 
 
 class Reception(NamedTuple):
-    """A block's descrambled LLRs. With `harq` they are added to it, and the sum is decoded."""
+    """A block's LLRs. With `harq` they are added to it, and the sum is decoded.
 
-    block: TransportBlock
-    llrs: ArrayLike
-    harq: HarqBuffer | None = None
+    With `afresh`, the code blocks that are sent forget their earlier transmissions. `iterations`
+    is a limit for this block, or 0 for the receiver's.
+    """
+
+    block: TransportBlock | CodeBlock
+    llrs: Any
+    harq: HarqBuffer | NDArray[np.uint16] | None = None
+    afresh: bool = False
+    iterations: int = 0
 
 
 class Received(NamedTuple):
@@ -80,67 +143,116 @@ class Received(NamedTuple):
 
 class Transmitter:
     def __init__(self) -> None:
-        self._native = _native.NrTransmitter()
-        self._lock = threading.Lock()
+        self._owned = Owned(_native.NrTransmitter)
 
     def encode(
-        self, block: TransportBlock, payload: ArrayLike, *, packed: bool = False
+        self, block: TransportBlock | CodeBlock, payload: ArrayLike, *, packed: bool = False
     ) -> _frames.Bits:
         """Turns bits of shape (..., payload_bits) into (..., coded_bits)."""
         source = _frames.pack(payload, block.payload_bits, packed, "payload bits")
         coded = _frames.empty_packed(source.shape[:-1], block.coded_bits)
-        with self._lock:
+        with self._owned as native:
             for one, output in zip(_frames.rows(source), _frames.rows(coded), strict=True):
-                self._native.encode(block._native(), one, output)
+                native.encode(block._native(), one, output)
         return _frames.unpack(coded, block.coded_bits, packed)
 
 
-class Receiver:
-    """Decodes transport blocks of any size and rate."""
+class _Slot:
+    """Receptions in the native module's form, and the memory for their results."""
 
-    def __init__(self, **options: Unpack[DecoderOptions]) -> None:
-        self._native = _native.NrReceiver(as_text(options))
-        self._lock = threading.Lock()
-
-    @property
-    def backend(self) -> str:
-        return self._native.backend()
-
-    def decode(
-        self,
-        block: TransportBlock,
-        llrs: ArrayLike,
-        harq: HarqBuffer | None = None,
-        *,
-        packed: bool = False,
-    ) -> Received:
-        """Decodes one transport block."""
-        return self.decode_slot([Reception(block, llrs, harq)], packed=packed)[0]
-
-    def decode_slot(self, slot: Iterable[Reception], *, packed: bool = False) -> list[Received]:
-        """Decodes several blocks together, which is faster. Their LLRs share a dtype."""
-        receptions = list(slot)
-        entries = [
-            (
-                block._native(),
-                _frames.frames_of(llrs, block.coded_bits, _frames.LLR_TYPES, "LLRs"),
-                _frames.empty_packed((), block.payload_bits),
-                harq,
-            )
-            for block, llrs, harq in receptions
+    def __init__(self, slot: Iterable[Reception], backend: str) -> None:
+        self._receptions = [Reception(*each) for each in slot]
+        if len({type(each.block) for each in self._receptions}) > 1:
+            raise InputError("a slot holds transport blocks or code blocks, not both")
+        self._payloads = [
+            _frames.empty_packed((), each.block.payload_bits) for each in self._receptions
         ]
-        with self._lock:
-            results = self._native.decode(entries)
+        llrs, stream = self._llrs(backend)
+        entries = [
+            (each.block._native(), values, payload, each.harq, each.afresh, each.iterations)
+            for each, values, payload in zip(self._receptions, llrs, self._payloads, strict=True)
+        ]
+        self.native = _native.NrSlot(entries, stream)
+
+    def _llrs(self, backend: str) -> tuple[list[Any], int | None]:
+        """Each block's, and the CUDA stream if they are on the GPU."""
+        given = [(each.llrs, each.block.coded_bits) for each in self._receptions]
+        devices = {_gpu.cuda_device(llrs) for llrs, _ in given}
+        if len(devices) > 1:
+            raise InputError("the LLRs of a slot must all be on the host, or all on one GPU")
+        if not devices or (device := devices.pop()) is None:
+            return [_frames.llr_frames(*each) for each in given], None
+        _gpu.check_backend(backend, device)
+        with _gpu.context_of(given[0][0]) as gpu:
+            return [_gpu.capsule(gpu.llr_frames(*each)) for each in given], gpu.stream
+
+    def results(self, packed: bool) -> list[Received]:
         return [
             Received(
-                _frames.unpack(payload, block.payload_bits, packed),
+                _frames.unpack(payload, each.block.payload_bits, packed),
                 whole.ok,
                 whole.converged,
                 whole.iterations,
                 whole.had_nan,
-                [part.ok for part in parts],
+                [part.ok for part in parts or [whole]],
             )
-            for (block, _, _), (_, _, payload, _), (whole, *parts) in zip(
-                receptions, entries, results, strict=True
+            for each, payload, (whole, parts) in zip(
+                self._receptions, self._payloads, self.native.wait(), strict=True
             )
         ]
+
+
+class Receiver:
+    """Decodes transport blocks and code blocks of any size and rate."""
+
+    def __init__(self, **options: Unpack[DecoderOptions]) -> None:
+        self._owned = Owned(_native.NrReceiver, as_text(options))
+
+    @property
+    def backend(self) -> str:
+        with self._owned as native:
+            return native.backend()
+
+    def finish_compiling(self) -> None:
+        """On an NVIDIA GPU a code that comes often gets a kernel of its own. This waits for it."""
+        with self._owned as native:
+            native.finish_compiling()
+
+    def decode(
+        self,
+        block: TransportBlock | CodeBlock,
+        llrs: Any,
+        harq: HarqBuffer | NDArray[np.uint16] | None = None,
+        *,
+        packed: bool = False,
+    ) -> Received:
+        """Decodes one block."""
+        return self.decode_slot([Reception(block, llrs, harq)], packed=packed)[0]
+
+    def decode_slot(self, slot: Iterable[Reception], *, packed: bool = False) -> list[Received]:
+        """Decodes several blocks together, which is faster. Their LLRs share a dtype."""
+        prepared = _Slot(slot, self.backend)
+        with self._owned as native:
+            native.decode(prepared.native)
+        return prepared.results(packed)
+
+    def submit(self, slot: Iterable[Reception], *, packed: bool = False) -> Future[list[Received]]:
+        """The same, but returns at once. Leave the arrays alone until the future is done.
+
+        Raises QueueFull with eight slots in flight.
+        """
+        prepared = _Slot(slot, self.backend)
+        with self._owned as native:
+            native.submit(prepared.native)
+        future: Future[list[Received]] = Future()
+        future.set_running_or_notify_cancel()
+
+        # Not on the receiver's own thread, so that the future's callbacks may call the receiver.
+        def settle() -> None:
+            try:
+                future.set_result(prepared.results(packed))
+            except _native.Error as error:
+                future.set_exception(error)
+
+        threading.Thread(target=settle).start()
+        return future

@@ -55,9 +55,25 @@ Settings parse(const Options& options) {
   return settings;
 }
 
+/// A link's verdict on a frame, with the decoder's status beside it.
+template <typename Status>
+auto bind_status(nb::module_& module, const char* name) {
+  return nb::class_<Status>(module, name)
+      .def_ro("ok", &Status::ok)
+      .def_prop_ro("iterations", [](const Status& status) { return status.ldpc.iterations; })
+      .def_prop_ro("converged", [](const Status& status) { return status.ldpc.converged; })
+      .def_prop_ro("had_nan", [](const Status& status) { return status.ldpc.had_nan; });
+}
+
+template <typename Range>
+nb::bytes bytes_of(const Range& range) {
+  return nb::bytes(range.data(), range.size());
+}
+
 void bind_code(nb::module_& module);
 void bind_decoder(nb::module_& module);
-void bind_links(nb::module_& module);
+void bind_dvbs2(nb::module_& module);
+void bind_nr(nb::module_& module);
 void bind_simulation(nb::module_& module);
 
 }  // namespace ldpc::python

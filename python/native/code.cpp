@@ -1,18 +1,44 @@
 #include <nanobind/stl/filesystem.h>
 
 #include "bindings.hpp"
+#include "code/io/matrix_formats.hpp"
 
 namespace ldpc::python {
 namespace {
 
 using Positions = std::vector<std::uint32_t>;
 
-std::pair<Code, std::vector<std::string>> load_with_warnings(const std::filesystem::path& file,
-                                                             const Options& options) {
-  std::vector<std::string> warnings;
+std::string_view text_of(const nb::bytes& content) { return {content.c_str(), content.size()}; }
+
+Code parsed(const nb::bytes& content, const std::filesystem::path& name, const Options& options,
+            nb::list warnings) {
   auto settings = parse<LoadOptions>(options);
-  settings.warn = [&](const std::string& line) { warnings.push_back(line); };
-  return {Code::load(file, settings), warnings};
+  settings.warn = [&](const std::string& line) {
+    const nb::gil_scoped_acquire held;
+    warnings.append(line);
+  };
+  const nb::gil_scoped_release released;
+  return parse_matrix(text_of(content), name.string(), settings);
+}
+
+Code from_ones(std::size_t n, const Array<const std::uint32_t>& columns,
+               const Array<const std::uint64_t>& row_ends) {
+  std::vector<Positions> rows;
+  std::size_t start = 0;
+  for (const std::size_t end : span_of(row_ends)) {
+    if (end < start || end > columns.size()) throw InputError("the rows are damaged");
+    rows.emplace_back(columns.data() + start, columns.data() + end);
+    start = end;
+  }
+  return Code::from_rows(n, rows);
+}
+
+template <auto read>
+nb::bytes content_of(const std::filesystem::path& file) {
+  return bytes_of([&] {
+    const nb::gil_scoped_release released;
+    return read(file);
+  }());
 }
 
 template <auto positions_of>
@@ -35,14 +61,19 @@ void encode_frames(const Encoder& encoder, const ConstBytes& messages, const Byt
 }  // namespace
 
 void bind_code(nb::module_& module) {
+  module.def("read_matrix_file", &content_of<&read_matrix_file>);
+  module.def("read_tuning_file", &content_of<&read_tuning_file>);
   nb::class_<Code>(module, "Code")
       .def_static("named", &Code::named, WithoutGil())
       .def_static("names", &Code::names)
-      .def_static("load", &load_with_warnings, WithoutGil())
-      .def_static("from_rows", &Code::from_rows, WithoutGil())
+      .def_static("parsed", &parsed)
+      .def_static("from_ones", &from_ones, WithoutGil())
       .def("punctured", &derived<&Code::punctured>, WithoutGil())
       .def("shortened", &derived<&Code::shortened>, WithoutGil())
-      .def("tuned", &Code::tuned, WithoutGil())
+      .def("tuned",
+           [](const Code& code, const nb::bytes& content, const std::filesystem::path& name) {
+             return with_tuning(code, text_of(content), name.string());
+           })
       .def("name", &Code::name)
       .def("n", &Code::n)
       .def("m", &Code::m)

@@ -7,14 +7,22 @@ template <typename... Traits>
 using DeviceArray = nb::ndarray<nb::c_contig, Traits...>;
 
 // The package reads a status as one little-endian 32-bit number.
-static_assert(sizeof(FrameStatus) == 4 && offsetof(FrameStatus, converged) == 2 &&
-              offsetof(FrameStatus, had_nan) == 3);
+static_assert(sizeof(FrameStatus) == 4 && offsetof(FrameStatus, converged) == 2);
+
+std::span<FrameStatus> statuses_in(const Array<std::int32_t>& status) {
+  return {reinterpret_cast<FrameStatus*>(status.data()), status.size()};
+}
 
 template <typename Element>
 void decode_host(Decoder& decoder, const Array<nb::ro>& llrs, const Array<Element>& output,
                  const Array<std::int32_t>& status) {
-  decoder.decode(llrs_of(llrs), span_of(output),
-                 {reinterpret_cast<FrameStatus*>(status.data()), status.size()});
+  decoder.decode(llrs_of(llrs), span_of(output), statuses_in(status));
+}
+
+template <typename Element>
+void decode_syndromes(Decoder& decoder, const Array<nb::ro>& llrs, const ConstBytes& syndromes,
+                      const Array<Element>& output, const Array<std::int32_t>& status) {
+  decoder.decode_syndromes(llrs_of(llrs), span_of(syndromes), span_of(output), statuses_in(status));
 }
 
 void decode_device(Decoder& decoder, const DeviceArray<nb::ro>& llrs, const DeviceArray<>& output,
@@ -26,6 +34,19 @@ void decode_device(Decoder& decoder, const DeviceArray<nb::ro>& llrs, const Devi
 void construct_decoder(Decoder* place, const Code& code, const Options& options) {
   const auto settings = parse<DecoderSettings>(options);
   new (place) Decoder(code, settings.options, settings.execution);
+}
+
+void construct_relay(RelayDecoder* place, const Code& checks, const Array<const double>& priors,
+                     const Options& options) {
+  const auto settings = parse<RelaySettings>(options);
+  new (place) RelayDecoder(checks, span_of(priors), settings.options, settings.execution);
+}
+
+void decode_relay(RelayDecoder& decoder, const std::optional<Code>& observables,
+                  const ConstBytes& syndromes, const Bytes& output,
+                  const Array<std::int32_t>& status) {
+  if (!observables) return decoder.decode(span_of(syndromes), span_of(output), statuses_in(status));
+  decoder.predict(*observables, span_of(syndromes), span_of(output), statuses_in(status));
 }
 
 auto device_rows() {
@@ -42,10 +63,20 @@ void bind_decoder(nb::module_& module) {
   const auto llrs = "llrs"_a.noconvert();
   const auto output = "output"_a.noconvert();
   const auto status = "status"_a.noconvert();
+  const auto syndromes = "syndromes"_a.noconvert();
+  nb::class_<RelayDecoder>(module, "RelayDecoder")
+      .def("__init__", &construct_relay, WithoutGil())
+      .def("decode", &decode_relay, "observables"_a.none(), syndromes, output, status, WithoutGil())
+      .def("backend", &RelayDecoder::backend)
+      .def("preferred_batch", &RelayDecoder::preferred_batch);
   nb::class_<Decoder>(module, "Decoder")
       .def("__init__", &construct_decoder, WithoutGil())
       .def("decode", &decode_host<std::uint8_t>, llrs, output, status, WithoutGil())
       .def("decode", &decode_host<float>, llrs, output, status, WithoutGil())
+      .def("decode_syndromes", &decode_syndromes<std::uint8_t>, llrs, syndromes, output, status,
+           WithoutGil())
+      .def("decode_syndromes", &decode_syndromes<float>, llrs, syndromes, output, status,
+           WithoutGil())
       .def("decode_device", &decode_device, llrs, output, status, "stream"_a, WithoutGil())
       .def("finish_compiling", &Decoder::finish_compiling, WithoutGil())
       .def("output_size", &Decoder::output_size)

@@ -1,4 +1,7 @@
+#include <nanobind/stl/filesystem.h>
+
 #include "bindings.hpp"
+#include "gpu/runtime/cuda/nvrtc.hpp"
 #include "ldpc/ldpc.h"
 
 namespace nb = nanobind;
@@ -9,6 +12,9 @@ NB_MODULE(_native, module) {
                                               nb::make_tuple(error, nb::handle(PyExc_ValueError)));
   const nb::exception<ldpc::BackendError> backend(
       module, "BackendError", nb::make_tuple(error, nb::handle(PyExc_RuntimeError)));
+  const nb::exception<ldpc::QueueFull> full(module, "QueueFull", error);
+  module.def("abandon", [](nb::handle native) { nb::inst_set_state(native, false, false); });
+  module.def("add_pip_folder", &ldpc::cuda::add_pip_folder);
   module.attr("version") = ldpc_version();
   module.def("option_names", [] {
     ldpc::DecoderSettings settings;
@@ -21,6 +27,7 @@ NB_MODULE(_native, module) {
 
   ldpc::python::bind_code(module);
   ldpc::python::bind_decoder(module);
-  ldpc::python::bind_links(module);
+  ldpc::python::bind_dvbs2(module);
+  ldpc::python::bind_nr(module);
   ldpc::python::bind_simulation(module);
 }

@@ -14,7 +14,7 @@ def decoder(code):
     return ldpc.Decoder(code, backend="cpu")
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float16, np.int8])
+@pytest.mark.parametrize("dtype", [np.float64, np.float32, ">f4", np.float16, np.int64, np.int16, np.int8])
 def test_decodes_each_dtype(decoder, messages, llrs, dtype):
     result = decoder.decode((3 * llrs).astype(dtype))
     assert np.array_equal(result.output, messages)
@@ -46,10 +46,17 @@ def test_soft_output_in_the_callers_sign(code, messages, llrs):
     assert np.array_equal(decoder.decode(-llrs).output[..., : code.k] > 0, messages)
 
 
-@pytest.mark.parametrize("dtype", [np.float64, np.int16, np.uint8, ">f4"])
-def test_no_dtype_is_converted_silently(decoder, llrs, dtype):
-    with pytest.raises(TypeError, match="float32"):
-        decoder.decode(np.abs(llrs).astype(dtype))
+def test_lists_and_bytes_with_128_as_zero(decoder, messages, llrs):
+    assert np.array_equal(decoder.decode(llrs.tolist()).output, messages)
+    assert np.array_equal(decoder.decode((128.5 + 3 * llrs).astype(np.uint8)).output, messages)
+
+
+def test_what_is_no_llr_is_refused(decoder, llrs):
+    for wrong in (llrs > 0, llrs + 0j, llrs.astype(str)):
+        with pytest.raises(TypeError, match="real numbers"):
+            decoder.decode(wrong)
+    with pytest.raises(ldpc.InputError, match="these uint8 are bits"):
+        decoder.decode((llrs > 0).astype(np.uint8))
 
 
 def test_errors_name_their_cause(code, decoder, llrs):

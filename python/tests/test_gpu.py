@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import ldpc_minsum as ldpc
+from ldpc_minsum import nr
 
 pytestmark = pytest.mark.skipif(
     not any(device.available and device.backend == "cuda:0" for device in ldpc.devices()),
@@ -36,8 +37,7 @@ def test_pytorch_equals_numpy(code, llrs):
     assert np.array_equal(on_gpu.output.cpu(), on_host.output)
     assert np.array_equal(on_gpu.iterations.cpu(), on_host.iterations)
     assert np.array_equal(decoder.decode(tensor[0, 0]).output.cpu(), on_host.output[0, 0])
-    with pytest.raises(TypeError, match="float64"):
-        decoder.decode(tensor.double())
+    assert np.array_equal(decoder.decode(tensor[:, ::2].double()).output.cpu(), on_host.output)
     with pytest.raises(ldpc.InputError, match="cuda:0"):
         ldpc.Decoder(code, backend="cpu").decode(tensor)
 
@@ -63,3 +63,14 @@ def test_unpacked_bits_end_inside_a_byte(random, library, batch):
     assert output.dtype == module.uint8
     assert tuple(output.shape) == messages.shape
     assert output.tolist() == messages.tolist()
+
+
+def test_a_5g_slot_from_a_tensor_on_the_gpu(random):
+    torch = pytest.importorskip("torch")
+    block = nr.TransportBlock(19992, 512, 40000, qm=4)
+    payload = random.integers(0, 2, block.payload_bits)
+    llrs = random.normal(1 - 2.0 * nr.Transmitter().encode(block, payload), 0.6)
+    slot = [nr.Reception(block, torch.from_numpy(llrs).cuda())]
+    (received,) = nr.Receiver(backend="cuda").submit(slot).result()
+    assert received.ok
+    assert np.array_equal(received.payload, payload)

@@ -1,4 +1,5 @@
 import dataclasses
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -43,6 +44,83 @@ def test_a_bad_transport_block_is_refused(change):
     with pytest.raises(ldpc.InputError):
         block = dataclasses.replace(nr.TransportBlock(1000, 800, 1280), **change)
         nr.Transmitter().encode(block, np.zeros(1000))
+
+
+def test_scrambled_code_blocks_decode_one_by_one(random):
+    whole = nr.TransportBlock(19992, 512, 40000, qm=4, scrambling=77)
+    payload = random.integers(0, 2, whole.payload_bits)
+    llrs = (100 * send(whole, payload, 0.6, random)).astype(np.int16)
+    blocks = whole.code_blocks()
+    parts = np.split(llrs, np.cumsum([block.coded_bits for block in blocks])[:-1])
+    received = nr.Receiver(backend="cpu").decode_slot(zip(blocks, parts, strict=True))
+    assert [each.ok for each in received] == [True] * 3
+    assert np.array_equal(np.concatenate([each.payload[:-24] for each in received])[:-24], payload)
+
+
+def test_a_group_is_sent_again_into_the_callers_memory(random):
+    first = nr.TransportBlock(19992, 512, 39996, groups=4)
+    again = dataclasses.replace(first, groups_sent=1 << first.group_of(1), coded_bits=13332)
+    payload = random.integers(0, 2, first.payload_bits)
+    llrs = send(first, payload, 0.6, random)
+    llrs[13332:26664] *= -1
+    receiver, memory = nr.Receiver(backend="cpu"), np.zeros(first.harq_words(), np.uint16)
+    assert receiver.decode(first, llrs, memory).code_blocks_ok == [True, False, True]
+    assert [block is not None for block in again.code_blocks()] == [False, True, False]
+    slot = [nr.Reception(again, send(again, payload, 0.6, random), memory, afresh=True)]
+    (received,) = receiver.decode_slot(slot)
+    assert received.ok
+    assert np.array_equal(received.payload, payload)
+
+
+def test_slots_in_flight_keep_their_own_limits_and_arrays(random):
+    block = nr.TransportBlock(1000, 512, 2000)
+    payload = random.integers(0, 2, 1000)
+    receiver = nr.Receiver(backend="cpu")
+    futures = [
+        receiver.submit([nr.Reception(block, send(block, payload, 0.7, random), iterations=limit)])
+        for limit in (1, 20) * 4
+    ]
+    del receiver
+    assert [future.result()[0].ok for future in futures] == [False, True] * 4
+    assert np.array_equal(futures[-1].result()[0].payload, payload)
+
+
+def test_a_full_queue_takes_nothing(random):
+    block = nr.TransportBlock(8000, 400, 20000)
+    slot = [nr.Reception(block, random.normal(0, 1, 20000), iterations=1000)]
+    receiver = nr.Receiver(backend="cpu")
+    with pytest.raises(ldpc.QueueFull):
+        for _ in range(10_000):
+            last = receiver.submit(slot)
+    assert not last.result()[0].ok
+
+
+def test_a_slot_is_of_one_kind():
+    blocks = nr.TransportBlock(100, 300, 360), nr.CodeBlock(2, 16, 0, 360)
+    with pytest.raises(ldpc.InputError, match="not both"):
+        nr.Receiver(backend="cpu").decode_slot([(block, np.ones(360)) for block in blocks])
+
+
+def test_a_carrier_receiver_says_when_it_finds_nothing(random):
+    receiver = dvbs2.CarrierReceiver(symbol_format="cs8", backend="cpu")
+    with pytest.raises(TypeError, match="int8"):
+        receiver.receive(np.zeros(8, np.complex64))
+    with pytest.warns(UserWarning, match="header"):
+        found = receiver.receive(random.integers(-50, 50, (200_000, 2), np.int8)), receiver.finish()
+    assert found == ((b"", []), (b"", []))
+
+
+def test_a_carrier_gives_its_packets(random):
+    """The file is two frames from GNU Radio's gr-dtv, times 40."""
+    parts = np.fromfile(Path(__file__).with_name("carrier.cs8"), np.int8)
+    symbols = parts[::2] + 1j * parts[1::2]
+    receiver = dvbs2.CarrierReceiver(backend="cpu")
+    noise = random.normal(0, 8, (len(symbols), 2)) @ [1, 1j]
+    calls = [*map(receiver.receive, np.array_split(symbols + noise, 3)), receiver.finish()]
+    frames = [(frame.code, frame.modulation, frame.ok) for call in calls for frame in call.frames]
+    assert frames == [("dvbs2:16200:2/3", "8psk", True)] * 2
+    packets = [bytes([0x47, *range(first, first + 187)]) for first in range(14)]
+    assert b"".join(call.data for call in calls) == b"".join(packets)
 
 
 def test_dvbs2_frames(random):

@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <atomic>
 #include <charconv>
+#include <cstdio>
 
 #include "api/automatic.hpp"
+#include "api/osd.hpp"
 #include "api/retry.hpp"
 #include "cpu/cpu.hpp"
 #include "gpu/engine.hpp"
+#include "gpu/relay/engine.hpp"
 #include "gpu/runtime/cuda/cuda.hpp"
 #include "gpu/runtime/opencl/opencl.hpp"
 #include "ldpc/devices.hpp"
@@ -66,15 +70,20 @@ std::shared_ptr<gpu::Device> open_named(const Runtime& runtime, std::string_view
   return runtime.open(index);
 }
 
-/// Calls `attempt`, and tells whether the back end stood it.
-template <typename Attempt>
-bool succeeds(const Attempt& attempt) {
+/// None where the runtime is not installed.
+std::vector<gpu::Limits> devices_if_any(const Runtime& runtime) {
   try {
-    attempt();
-    return true;
+    return runtime.list();
   } catch (const BackendError&) {
-    return false;
+    return {};
   }
+}
+
+/// A user who has a GPU must not lose it unawares. Once is enough.
+void tell_of_unused_gpu(const std::string& why) {
+  static std::atomic_flag told;
+  if (told.test_and_set()) return;
+  std::fputs(fmt::format("ldpc: warning: decoding on the CPU, not on {}\n", why).c_str(), stderr);
 }
 
 std::unique_ptr<Engine> make_host_engine(const Plan& plan, const Execution& execution) {
@@ -96,17 +105,24 @@ bool use_device(const Plan& plan, const Execution& execution,
     return true;
   }
   if (name.family != "auto" || !is_worth_a_gpu(plan, execution)) return false;
+  std::string first_failure;
   for (const Runtime& runtime : runtimes) {
-    std::vector<gpu::Limits> all;
-    succeeds([&] { all = runtime.list(); });
+    const std::vector<gpu::Limits> all = devices_if_any(runtime);
     for (std::size_t index = 0; index < all.size(); ++index) {
       // A device that is the CPU, or shares its memory through OpenCL, seldom beats the SIMD
       // engine.
-      const bool is_fast =
-          all[index].is_gpu && (all[index].is_discrete || runtime.family == "cuda");
-      if (is_fast && succeeds([&] { use(runtime.open(index)); })) return true;
+      if (!all[index].is_gpu || (!all[index].is_discrete && runtime.family != "cuda")) continue;
+      try {
+        use(runtime.open(index));
+        return true;
+      } catch (const BackendError& error) {
+        if (!first_failure.empty()) continue;
+        first_failure =
+            fmt::format("{}:{} ({}): {}", runtime.family, index, all[index].name, error.what());
+      }
     }
   }
+  if (!first_failure.empty()) tell_of_unused_gpu(first_failure);
   return false;
 }
 
@@ -123,13 +139,36 @@ Execution on_host(Execution execution) {
 
 std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution,
                                     const gpu::Choices& choices) {
-  std::unique_ptr<Engine> on_device;
+  std::unique_ptr<Engine> engine;
   use_device(plan, execution, [&](const std::shared_ptr<gpu::Device>& device) {
-    on_device = gpu::make_engine(device, plan, execution, choices);
+    engine = gpu::make_engine(device, plan, execution, choices);
   });
-  if (!on_device) return make_host_engine(plan, execution);
-  if (execution.backend != "auto") return on_device;
-  return by_call_size(plan, execution, make_host_engine(plan, execution), std::move(on_device));
+  if (!engine) {
+    engine = make_host_engine(plan, execution);
+  } else if (execution.backend == "auto") {
+    engine = by_call_size(plan, execution, make_host_engine(plan, execution), std::move(engine));
+  }
+  if (!plan.osd) return engine;
+  const Execution one_frame = {.backend = execution.backend == "reference" ? "reference" : "cpu",
+                               .batch = 1};
+  return with_osd(plan, execution.threads, std::move(engine),
+                  [&](const Plan& guessing) { return make_host_engine(guessing, one_frame); });
+}
+
+std::unique_ptr<RelayEngine> make_relay_engine(const RelayPlan& plan, const Execution& execution) {
+  constexpr int usual_iterations = 30;
+  const Plan like_work = make_plan(plan.code, {.iterations = usual_iterations,
+                                               .early_stop = false,
+                                               .llr_step = 1,
+                                               .output = Output::codeword});
+  std::unique_ptr<RelayEngine> engine;
+  use_device(like_work, execution, [&](const std::shared_ptr<gpu::Device>& device) {
+    engine = gpu::make_relay_engine(device, plan);
+  });
+  if (engine) return engine;
+  const BackendName name = parse_backend(execution);
+  return name.family == "reference" ? reference::make_relay_engine(plan)
+                                    : cpu::make_relay_engine(plan, execution, name.member);
 }
 
 std::unique_ptr<NrEngine> make_nr_engine(const NrFamily& family, const Execution& execution) {
@@ -144,8 +183,10 @@ std::vector<DeviceInfo> devices() {
     try {
       std::size_t index = 0;
       for (const gpu::Limits& limits : runtime.list()) {
-        all.push_back({fmt::format("{}:{}", runtime.family, index++), true,
-                       fmt::format("{}, {} compute units", limits.name, limits.units),
+        all.push_back({fmt::format("{}:{}", runtime.family, index++), limits.obstacle.empty(),
+                       limits.obstacle.empty()
+                           ? fmt::format("{}, {} compute units", limits.name, limits.units)
+                           : fmt::format("{}: {}", limits.name, limits.obstacle),
                        limits.is_gpu});
       }
     } catch (const BackendError& error) {

@@ -6,6 +6,7 @@
 #include "gpu/kernel/design.hpp"
 #include "ldpc/decoder.hpp"
 #include "plan/engine.hpp"
+#include "plan/relay.hpp"
 
 namespace ldpc {
 
@@ -23,6 +24,9 @@ Execution on_host(Execution execution);
 
 std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution,
                                     const gpu::Choices& choices = {});
+
+/// The plan must outlive it.
+std::unique_ptr<RelayEngine> make_relay_engine(const RelayPlan& plan, const Execution& execution);
 
 /// For the host. The family must outlive it.
 std::unique_ptr<NrEngine> make_nr_engine(const NrFamily& family, const Execution& execution);

@@ -3,17 +3,14 @@
 #include <fmt/core.h>
 
 #include "api/backends.hpp"
+#include "api/syndromes.hpp"
 #include "ldpc/error.hpp"
 
 namespace ldpc {
 
 struct Decoder::Impl {
-  Impl(const Plan& plan, const Execution& execution, const gpu::Choices& choices = {})
-      : code(plan.code),
-        output_size(plan.outputs.size()),
-        output_bytes(plan.output_bytes()),
-        soft(plan.output == Output::llr),
-        engine(make_engine(plan, execution, choices)) {}
+  Impl(Plan given, const Execution& execution, const gpu::Choices& choices = {})
+      : plan(std::move(given)), engine(make_engine(plan, execution, choices)) {}
 
   [[nodiscard]] std::size_t frames_in(LlrSpan llrs) const {
     if (llrs.size() % code.sent() != 0) {
@@ -24,8 +21,8 @@ struct Decoder::Impl {
   }
 
   template <typename Element>
-  void decode(LlrSpan llrs, std::span<Element> output, std::span<FrameStatus> status) {
-    const std::size_t frames = frames_in(llrs);
+  [[nodiscard]] Batch batch_of(std::size_t frames, LlrSpan llrs, std::span<Element> output,
+                               std::span<FrameStatus> status) const {
     if (soft != std::is_same_v<Element, float>) {
       throw InputError(soft ? "this decoder returns posteriors, so its output must be floats"
                             : "this decoder returns packed bits, so its output must be bytes");
@@ -39,16 +36,35 @@ struct Decoder::Impl {
       throw InputError(fmt::format("the status holds {} entries, but there are {} frames",
                                    status.size(), frames));
     }
-    if (frames == 0) return;
-    engine->decode({llrs.format(), llrs.data(), frames, output.data(),
-                    status.empty() ? nullptr : status.data()});
+    return {llrs.format(), llrs.data(), frames, output.data(),
+            status.empty() ? nullptr : status.data()};
   }
 
-  Code code;
-  std::size_t output_size;
-  std::size_t output_bytes;
-  bool soft;
+  template <typename Element>
+  void decode(LlrSpan llrs, std::span<Element> output, std::span<FrameStatus> status) {
+    const Batch batch = batch_of(frames_in(llrs), llrs, output, status);
+    if (batch.frames > 0) engine->decode(batch);
+  }
+
+  template <typename Element>
+  void decode(LlrSpan llrs, std::span<const std::uint8_t> syndromes, std::span<Element> output,
+              std::span<FrameStatus> status) {
+    const Batch batch = batch_of(count_syndromes(code, syndromes.size()), llrs, output, status);
+    if (frames_in(llrs) != 1 && frames_in(llrs) != batch.frames) {
+      throw InputError(fmt::format(
+          "there are {} syndromes, but {} frames of LLRs; give one for each, or one for all",
+          batch.frames, frames_in(llrs)));
+    }
+    if (!syndrome_stage) syndrome_stage = std::make_unique<SyndromeStage>(plan);
+    syndrome_stage->decode(*engine, batch, frames_in(llrs) == 1, syndromes.data());
+  }
+
+  Plan plan;
+  const Code& code = plan.code;
+  std::size_t output_bytes = plan.output_bytes();
+  bool soft = is_soft(plan.output);
   std::unique_ptr<Engine> engine;
+  std::unique_ptr<SyndromeStage> syndrome_stage;
 };
 
 Decoder::Decoder(const Code& code, const DecoderOptions& options, const Execution& execution)
@@ -64,6 +80,16 @@ void Decoder::decode(LlrSpan llrs, std::span<std::uint8_t> bits, std::span<Frame
 
 void Decoder::decode(LlrSpan llrs, std::span<float> posteriors, std::span<FrameStatus> status) {
   impl_->decode(llrs, posteriors, status);
+}
+
+void Decoder::decode_syndromes(LlrSpan llrs, std::span<const std::uint8_t> syndromes,
+                               std::span<std::uint8_t> bits, std::span<FrameStatus> status) {
+  impl_->decode(llrs, syndromes, bits, status);
+}
+
+void Decoder::decode_syndromes(LlrSpan llrs, std::span<const std::uint8_t> syndromes,
+                               std::span<float> posteriors, std::span<FrameStatus> status) {
+  impl_->decode(llrs, syndromes, posteriors, status);
 }
 
 void Decoder::decode_device(LlrSpan llrs, void* output, FrameStatus* status, void* stream) {
@@ -99,7 +125,7 @@ std::shared_ptr<void> Decoder::allocate_host(std::size_t bytes) {
 }
 
 const Code& Decoder::code() const { return impl_->code; }
-std::size_t Decoder::output_size() const { return impl_->output_size; }
+std::size_t Decoder::output_size() const { return impl_->plan.output_size(); }
 std::string Decoder::backend() const { return impl_->engine->info().backend; }
 std::size_t Decoder::preferred_batch() const { return impl_->engine->info().preferred_batch; }
 DecoderInfo Decoder::info() const { return impl_->engine->info(); }

@@ -56,6 +56,8 @@ std::vector<NamedOption> named_options(DecoderOptions& options, Execution& execu
       option("retry", options.retry, "Decode the failed frames again with this rule"),
       option("second_try", options.second_try,
              "Never decode a failed frame again because its scale is in doubt"),
+      option("osd", options.osd,
+             "Ordered-statistics decoding, of order 0 to 3, of the frames that fail"),
       option("llr_step", options.llr_step,
              "LLR units per integer step (default: auto, which scales each frame)"),
       option("positive_is_one", options.positive_is_one),
@@ -65,6 +67,30 @@ std::vector<NamedOption> named_options(DecoderOptions& options, Execution& execu
              with_default("CPU threads; 0 means all cores", execution.threads)),
       option("batch", execution.batch),
       option("total_frames", execution.total_frames)};
+}
+
+std::vector<NamedOption> named_options(RelayOptions& options) {
+  const auto row = [](std::string_view name, auto& member, const char* help) {
+    return option(name, member, with_default(help, member));
+  };
+  return {row("first_iterations", options.first_iterations,
+              "Relay-BP: most iterations of the first leg"),
+          row("first_memory", options.first_memory, "Memory strength in the first leg"),
+          row("legs", options.legs, "Most further legs"),
+          row("leg_iterations", options.leg_iterations, "Most iterations of each"),
+          row("least_memory", options.least_memory, "Least strength that a column draws in those"),
+          row("most_memory", options.most_memory, "The greatest"),
+          row("solutions", options.solutions, "Stop after so many, and take the likeliest"),
+          row("seed", options.seed, "Of the strengths")};
+}
+
+void set_option(RelaySettings& settings, std::string_view name, std::string_view value) {
+  std::vector<NamedOption> table = named_options(settings.options);
+  Execution& execution = settings.execution;
+  table.insert(table.end(),
+               {option("backend", execution.backend), option("threads", execution.threads),
+                option("batch", execution.batch), option("total_frames", execution.total_frames)});
+  set_option(table, name, value);
 }
 
 void set_option(DecoderSettings& settings, std::string_view name, std::string_view value) {

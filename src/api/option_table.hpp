@@ -10,6 +10,7 @@
 
 #include "ldpc/code.hpp"
 #include "ldpc/options.hpp"
+#include "ldpc/relay.hpp"
 #include "support/parse.hpp"
 
 // Options by name, for C, Python, GNU Radio and the programs: a new one is a row in one table.
@@ -23,6 +24,11 @@ struct DecoderSettings {
 struct StreamSettings : DecoderSettings {
   std::optional<std::uint32_t> max_latency_us = std::nullopt;
   std::size_t capacity = 0;
+};
+
+struct RelaySettings {
+  RelayOptions options;
+  Execution execution;
 };
 
 /// A member of some settings, as users name it.
@@ -39,6 +45,7 @@ struct NamedOption {
 
 /// They refer to the arguments, and their help gives the present values as the defaults.
 std::vector<NamedOption> named_options(DecoderOptions& options, Execution& execution);
+std::vector<NamedOption> named_options(RelayOptions& options);
 
 /// Sets the one of this name, which is spelt with `_` or `-`. Throws InputError if there is none,
 /// or if the value can't be read.
@@ -61,6 +68,7 @@ Enum value_named(std::string_view option, std::string_view text) {
 
 void set_option(DecoderSettings& settings, std::string_view name, std::string_view value);
 void set_option(StreamSettings& settings, std::string_view name, std::string_view value);
+void set_option(RelaySettings& settings, std::string_view name, std::string_view value);
 void set_option(LoadOptions& options, std::string_view name, std::string_view value);
 
 }  // namespace ldpc

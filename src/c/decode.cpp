@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "api/syndromes.hpp"
 #include "c/abi.hpp"
 #include "ldpc/stream.hpp"
 
@@ -11,14 +12,13 @@ namespace ldpc::c {
 
 static_assert(sizeof(ldpc_frame_status) == sizeof(FrameStatus) &&
               alignof(ldpc_frame_status) == alignof(FrameStatus) &&
-              offsetof(ldpc_frame_status, converged) == offsetof(FrameStatus, converged) &&
-              offsetof(ldpc_frame_status, had_nan) == offsetof(FrameStatus, had_nan));
+              offsetof(ldpc_frame_status, converged) == offsetof(FrameStatus, converged));
 
 /// Gives the caller's untyped output the type that the decoder returns.
 class OutputLayout {
  public:
   OutputLayout(const Decoder& decoder, const DecoderOptions& options)
-      : soft_(options.output == Output::llr),
+      : soft_(is_soft(options.output)),
         frame_bytes_(soft_ ? decoder.output_size() * sizeof(float)
                            : packed_size(decoder.output_size())) {}
 
@@ -55,15 +55,17 @@ struct ldpc_stream {
 namespace ldpc::c {
 namespace {
 
+void check_output(const ldpc_decoder& handle, std::size_t frames, std::size_t output_bytes) {
+  if (output_bytes == frames * handle.layout.frame_bytes()) return;
+  throw InputError(fmt::format("the output holds {} bytes, but {} frames need {}", output_bytes,
+                               frames, frames * handle.layout.frame_bytes()));
+}
+
 /// The frames of a call. Decoder itself refuses a partial one.
 std::size_t count_frames(const ldpc_decoder* handle, std::size_t llrs, std::size_t output_bytes) {
   const std::size_t sent = non_null(handle, "decoder")->decoder.code().sent();
-  const std::size_t frames = llrs / sent;
-  if (llrs % sent == 0 && output_bytes != frames * handle->layout.frame_bytes()) {
-    throw InputError(fmt::format("the output holds {} bytes, but {} frames need {}", output_bytes,
-                                 frames, frames * handle->layout.frame_bytes()));
-  }
-  return frames;
+  if (llrs % sent == 0) check_output(*handle, llrs / sent, output_bytes);
+  return llrs / sent;
 }
 
 ldpc_result take_frames(bool wait, ldpc_stream* handle, void* output, ldpc_frame_status* status,
@@ -119,6 +121,23 @@ LDPC_API ldpc_result ldpc_decode(ldpc_decoder* decoder, ldpc_llr_format format, 
     const std::size_t frames = count_frames(decoder, llr_count, output_bytes);
     decoder->layout.with_spans(output, status, frames, [&](auto typed, auto statuses) {
       decoder->decoder.decode(llrs_at(llrs, llr_count, format_of(format)), typed, statuses);
+    });
+  });
+}
+
+LDPC_API ldpc_result ldpc_decode_syndromes(ldpc_decoder* decoder, ldpc_llr_format format,
+                                           const void* llrs, size_t llr_count,
+                                           const uint8_t* syndromes, size_t syndrome_bytes,
+                                           void* output, size_t output_bytes,
+                                           ldpc_frame_status* status) {
+  return guarded([&] {
+    const std::size_t frames =
+        count_syndromes(non_null(decoder, "decoder")->decoder.code(), syndrome_bytes);
+    check_output(*decoder, frames, output_bytes);
+    decoder->layout.with_spans(output, status, frames, [&](auto typed, auto statuses) {
+      decoder->decoder.decode_syndromes(llrs_at(llrs, llr_count, format_of(format)),
+                                        array_at(syndromes, syndrome_bytes, "syndromes"), typed,
+                                        statuses);
     });
   });
 }

@@ -10,6 +10,7 @@
 #include "code/code_data.hpp"
 #include "code/gf2/block_elimination.hpp"
 #include "code/gf2/elimination.hpp"
+#include "code/gf2/triangular_order.hpp"
 #include "code/limits.hpp"
 #include "ldpc/error.hpp"
 
@@ -17,6 +18,8 @@ namespace ldpc {
 namespace {
 
 using PositionList = std::vector<std::uint32_t>;
+
+constexpr std::size_t quickly_ranked_rows = 8192;
 
 PositionList positions_without(std::span<const std::uint32_t> all, const PositionList& removed) {
   PositionList rest;
@@ -117,7 +120,19 @@ Standard Code::standard() const { return data_->definition.standard; }
 NominalRate Code::nominal_rate() const { return data_->definition.nominal_rate; }
 std::size_t Code::n() const { return graph_of(*this).positions(); }
 std::size_t Code::m() const { return matrix_of(*this).m; }
-std::size_t Code::k() const { return info_positions().size(); }
+
+std::size_t Code::k() const {
+  if (data_->definition.info_positions || m() <= quickly_ranked_rows)
+    return info_positions().size();
+  const std::scoped_lock lock(data_->finding);
+  if (data_->found_info_positions) return data_->found_info_positions->size();
+  const Matrix& matrix = matrix_of(*this);
+  auto& found = data_->found_k;
+  if (!found)
+    found = n() - (solve_by_blocks(matrix) ? matrix.row_of_check.size() : rank_of(matrix.rows()));
+  return *found;
+}
+
 std::size_t Code::edges() const { return data_->edges; }
 std::size_t Code::circulant_size() const { return graph_of(*this).z; }
 
@@ -152,7 +167,6 @@ std::vector<std::vector<std::uint32_t>> Code::rows() const {
 }
 
 std::size_t likely_message_bits(const Code& code) {
-  constexpr std::size_t quickly_ranked_rows = 8192;
   const bool is_known = definition_of(code).info_positions.has_value();
   // With nearly as many rows as columns, many of them are redundant.
   const bool is_wide = 8 * code.m() < 7 * code.n();

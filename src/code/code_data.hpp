@@ -40,6 +40,7 @@ struct CodeData {
   std::size_t edges = 0;
   /// Found on first use, unless the definition has them.
   mutable std::optional<std::vector<std::uint32_t>> found_info_positions;
+  mutable std::optional<std::size_t> found_k;
   mutable std::mutex finding;
 };
 

@@ -46,6 +46,9 @@ std::optional<Learned> learned_for(const std::vector<Learned>& entries, const Gr
 
 /// Throws InputError, with the line, for text that is no tuning file.
 std::vector<Learned> parse_learned(std::string_view text);
+/// The two halves of `Code::tuned`.
+std::string read_tuning_file(const std::filesystem::path& file);
+Code with_tuning(const Code& code, std::string_view text, const std::string& file_name);
 /// A whole file. Files may be joined.
 std::string format_learned(const Learned& learned);
 

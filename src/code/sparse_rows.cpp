@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <numeric>
 
 #include "code/limits.hpp"
+#include "ldpc/code.hpp"
 #include "ldpc/error.hpp"
 
 namespace ldpc {
@@ -27,6 +30,21 @@ SparseRows SparseRows::transposed() const {
     for (const std::uint32_t column : (*this)[row]) result.ones[next[column]++] = row;
   }
   return result;
+}
+
+void SparseRows::add_up_rows(const std::uint8_t* chosen, std::uint8_t* sum) const {
+  std::fill_n(sum, packed_size(width), 0);
+  const std::size_t bytes = packed_size(height());
+  for (std::size_t byte = 0; byte < bytes; ++byte) {
+    for (std::uint64_t eight = 0; byte + sizeof eight < bytes; byte += sizeof eight) {
+      std::memcpy(&eight, chosen + byte, sizeof eight);
+      if (eight != 0) break;
+    }
+    for (unsigned bits = chosen[byte]; bits != 0; bits &= bits - 1) {
+      for (const std::uint32_t one : (*this)[8 * byte + 7 - std::countr_zero(bits)])
+        sum[one / 8] ^= 0x80U >> (one % 8);
+    }
+  }
 }
 
 SparseRows rows_from_entries(std::size_t height, std::size_t width, std::vector<Entry> ones) {

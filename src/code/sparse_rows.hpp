@@ -20,6 +20,8 @@ struct SparseRows {
   /// Sorts the ones added since the last call into a row. False if a column is repeated.
   bool end_row();
   [[nodiscard]] SparseRows transposed() const;
+  /// Sets `sum` to that of the rows whose bits are set. Both are packed, and few are chosen.
+  void add_up_rows(const std::uint8_t* chosen, std::uint8_t* sum) const;
 };
 
 struct Entry {

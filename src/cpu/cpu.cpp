@@ -7,6 +7,7 @@
 
 #include "cpu/engine.hpp"
 #include "cpu/nr_engine.hpp"
+#include "cpu/relay_engine.hpp"
 #include "ldpc/error.hpp"
 // After the choice of targets.
 #include <hwy/targets.h>
@@ -73,6 +74,12 @@ std::unique_ptr<NrEngine> make_nr_engine(const NrFamily& family, const Execution
                                          std::string_view isa) {
   const InstructionSet& set = instruction_set(isa);
   return make_simd_nr_engine(family, execution, set.isa, set.backend());
+}
+
+std::unique_ptr<RelayEngine> make_relay_engine(const RelayPlan& plan, const Execution& execution,
+                                               std::string_view isa) {
+  const InstructionSet& set = instruction_set(isa);
+  return make_simd_relay_engine(plan, execution, set.isa, set.backend());
 }
 
 }  // namespace ldpc::cpu

@@ -6,6 +6,7 @@
 
 #include "ldpc/devices.hpp"
 #include "plan/engine.hpp"
+#include "plan/relay.hpp"
 
 namespace ldpc::cpu {
 
@@ -18,5 +19,7 @@ std::unique_ptr<Engine> make_engine(const Plan& plan, const Execution& execution
                                     std::string_view isa);
 std::unique_ptr<NrEngine> make_nr_engine(const NrFamily& family, const Execution& execution,
                                          std::string_view isa);
+std::unique_ptr<RelayEngine> make_relay_engine(const RelayPlan& plan, const Execution& execution,
+                                               std::string_view isa);
 
 }  // namespace ldpc::cpu

@@ -25,7 +25,13 @@ FrameIo::FrameIo(const Plan& plan, Isa isa)
       repeats_(plan.frame().repeated),
       floats_offset_(round_up(plan.sources.size() * value_bytes_, max_vector_bytes)),
       input_order_(plan.sources, value_bytes_, kernels_),
-      output_order_(output_indices(plan), value_bytes_, kernels_) {}
+      output_order_(output_indices(plan), value_bytes_, kernels_) {
+  if (plan.output != Output::extrinsic) return;
+  for (const std::uint32_t position : plan.outputs) {
+    input_limits_.push_back(plan.is_leaf[position / plan.graph().z] ? plan.numbers.leaf_limit
+                                                                    : plan.numbers.input_limit);
+  }
+}
 
 std::size_t FrameIo::scratch_bytes() const {
   return floats_offset_ + (sent_ + (repeats_ > 0 ? folded_ : 0)) * sizeof(float);
@@ -78,18 +84,31 @@ FrameFacts FrameIo::read(const Batch& batch, std::size_t frame, GainSearch& sear
   return facts;
 }
 
-void FrameIo::write(const Batch& batch, std::size_t frame, const std::byte* posteriors, float step,
-                    std::byte* scratch) const {
-  const auto run = output_order_.only_run();
-  if (!run) output_order_.to_frame(posteriors, scratch);
-  const std::byte* const ordered = run ? posteriors + *run : scratch;
+const std::byte* FrameIo::in_output_order(const std::byte* values, std::byte* scratch) const {
+  if (const auto run = output_order_.only_run()) return values + *run;
+  output_order_.to_frame(values, scratch);
+  return scratch;
+}
+
+void FrameIo::take_out_input(const std::byte* values, float step, float* output,
+                             std::byte* scratch) const {
+  auto* const inputs = reinterpret_cast<float*>(scratch + floats_offset_);
+  kernels_.to_llrs(in_output_order(values, scratch), folded_, 1, inputs);
+  kernels_.to_extrinsic(inputs, input_limits_.data(), folded_, step, output);
+  for (std::size_t i = folded_; i < sent_; ++i)
+    output[i] = i < folded_ + repeats_ ? output[i - folded_] : 0;
+}
+
+void FrameIo::write(const Batch& batch, std::size_t frame, const std::byte* posteriors,
+                    const std::byte* values, float step, std::byte* scratch) const {
+  const std::byte* const ordered = in_output_order(posteriors, scratch);
   std::uint8_t* const output =
       static_cast<std::uint8_t*>(batch.output) + frame * plan_.output_bytes();
-  if (plan_.output == Output::llr) {
-    kernels_.to_llrs(ordered, plan_.outputs.size(), step, reinterpret_cast<float*>(output));
-  } else {
-    kernels_.pack_signs(ordered, plan_.outputs.size(), output);
-  }
+  if (!is_soft(plan_.output)) return kernels_.pack_signs(ordered, plan_.outputs.size(), output);
+  const bool is_extrinsic = plan_.output == Output::extrinsic;
+  auto* const llrs = reinterpret_cast<float*>(output);
+  kernels_.to_llrs(ordered, plan_.outputs.size(), is_extrinsic ? 1 : step, llrs);
+  if (is_extrinsic) take_out_input(values, step, llrs, scratch);
 }
 
 }  // namespace ldpc::cpu

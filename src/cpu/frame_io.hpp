@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "cpu/gain_search.hpp"
 #include "cpu/kernels.hpp"
@@ -30,12 +31,18 @@ class FrameIo {
   void prepare(std::byte* values) const;
   FrameFacts read(const Batch& batch, std::size_t frame, GainSearch& search, std::byte* values,
                   std::byte* scratch) const;
-  void write(const Batch& batch, std::size_t frame, const std::byte* posteriors, float step,
-             std::byte* scratch) const;
+  /// Extrinsic output needs the `values` that were read.
+  void write(const Batch& batch, std::size_t frame, const std::byte* posteriors,
+             const std::byte* values, float step, std::byte* scratch) const;
 
  private:
   FrameFacts quantise(LlrFormat format, const std::byte* llrs, GainSearch& search,
                       std::byte* values, float* floats) const;
+
+  /// Those of the values that the output has, in its order.
+  const std::byte* in_output_order(const std::byte* values, std::byte* scratch) const;
+  /// Turns posteriors, in steps, into the whole of a frame's extrinsic output.
+  void take_out_input(const std::byte* values, float step, float* output, std::byte* scratch) const;
 
   const Plan& plan_;
   FrameKernels kernels_;
@@ -48,6 +55,8 @@ class FrameIo {
   std::size_t floats_offset_;
   Reordering input_order_;
   Reordering output_order_;
+  /// Of each extrinsic output's input.
+  std::vector<float> input_limits_;
 };
 
 }  // namespace ldpc::cpu

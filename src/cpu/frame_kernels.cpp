@@ -245,6 +245,18 @@ void to_llrs(const std::byte* values, std::size_t count, float step, float* llrs
   convert_all<lanes<float>>(reinterpret_cast<const T*>(values), count, llrs, convert);
 }
 
+void to_extrinsic(const float* inputs, const float* limits, std::size_t count, float step,
+                  float* llrs) {
+  const auto convert = [&](auto tag, std::size_t i) {
+    const auto limit = hn::LoadU(tag, limits + i);
+    const auto input = hn::Clamp(hn::LoadU(tag, inputs + i), hn::Neg(limit), limit);
+    hn::StoreU((hn::LoadU(tag, llrs + i) - input) * hn::Set(tag, step), tag, llrs + i);
+  };
+  std::size_t i = 0;
+  for (; i + lanes<float> <= count; i += lanes<float>) convert(Tag<float>(), i);
+  for (; i < count; ++i) convert(hn::CappedTag<float, 1>(), i);
+}
+
 FrameKernels frame_kernels_for(Arithmetic arithmetic) {
   return for_arithmetic(arithmetic, []<typename T>(T /*any*/) {
     return FrameKernels{.widen_halves = widen_halves,
@@ -259,7 +271,8 @@ FrameKernels frame_kernels_for(Arithmetic arithmetic) {
                         .interleave = transpose<hwy::MakeUnsigned<T>, false>,
                         .deinterleave = transpose<hwy::MakeUnsigned<T>, true>,
                         .pack_signs = pack_signs<T>,
-                        .to_llrs = to_llrs<T>};
+                        .to_llrs = to_llrs<T>,
+                        .to_extrinsic = to_extrinsic};
   });
 }
 

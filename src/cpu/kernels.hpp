@@ -204,6 +204,9 @@ struct FrameKernels {
   void (*deinterleave)(const Weave&, const std::byte* woven, std::byte* rows) = nullptr;
   void (*pack_signs)(const std::byte* values, std::size_t count, std::uint8_t* bits) = nullptr;
   void (*to_llrs)(const std::byte* values, std::size_t count, float step, float* llrs) = nullptr;
+  /// Takes from `llrs` the inputs within their limits, and multiplies by the step.
+  void (*to_extrinsic)(const float* inputs, const float* limits, std::size_t count, float step,
+                       float* llrs);
 };
 
 FrameKernels frame_kernels(Isa isa, Arithmetic arithmetic);

@@ -118,8 +118,8 @@ void Worker::write(const Batch& batch, FrameMask finished, FrameMask converged) 
   }
   for_each_slot(finished, [&](std::size_t index) {
     const Slot& slot = slots_[index];
-    io_.write(batch, slot.frame, output_rows_.data() + index * row_bytes_, slot.facts.step,
-              scratch_.data());
+    io_.write(batch, slot.frame, output_rows_.data() + index * row_bytes_,
+              input_rows_.data() + index * row_bytes_, slot.facts.step, scratch_.data());
     if (batch.status == nullptr) return;
     batch.status[slot.frame] = {.iterations = static_cast<std::uint16_t>(clock_ - slot.start),
                                 .converged = (converged & slot_bit(index)) != 0,

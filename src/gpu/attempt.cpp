@@ -44,8 +44,9 @@ Attempt::Attempt(Device& device, std::size_t number, const Plan& plan, const Exe
       number_(number),
       plan_(plan),
       job_(job_for(device.limits(), plan)),
+      limits_(device.limits()),
       // Few frames come to a second try, so it takes the kernel that compiles soonest.
-      request_{device.limits(), plan_, execution.variant, execution.batch,
+      request_{limits_, plan_, execution.variant, execution.batch,
                plan.is_second_try ? Choices{.kind = KernelKind::table} : choices} {
   const KernelChoice choice = choose_kernel(device, request_, execution.total_frames);
   if (choice.needs_stand_in) stand_in_ = table_kernel();
@@ -60,21 +61,23 @@ Attempt::Attempt(Device& device, std::size_t number, std::span<const Plan> large
     : device_(device),
       number_(number),
       plan_(heaviest_of(largest)),
+      largest_of_mix_(largest.begin(), largest.end()),
       job_(job_for(device.limits(), plan_)),
+      limits_(device.limits()),
       // A mixed batch gives each unit about one block, so the shape is the one with the least
       // latency.
-      request_{.limits = device.limits(),
-               .plan = plan_,
-               .variant = variant,
-               .batch = 1,
-               .mixes_codes = true} {
-  const auto [design, shape] = design_mixed_decoder(request_, largest);
-  shape_of_mix_ = shape;
-  kernel_ = std::make_unique<DecodeKernel>(device, design, 0);
+      request_{
+          .limits = limits_, .plan = plan_, .variant = variant, .batch = 1, .mixes_codes = true} {
+  kernel_ = table_kernel();
 }
 
-std::unique_ptr<DecodeKernel> Attempt::table_kernel() const {
-  return std::make_unique<DecodeKernel>(device_, design_table_decoder(request_), request_.batch);
+std::unique_ptr<DecodeKernel> Attempt::table_kernel() {
+  if (largest_of_mix_.empty()) {
+    return std::make_unique<DecodeKernel>(device_, design_table_decoder(request_), request_.batch);
+  }
+  const auto [design, shape] = design_mixed_decoder(request_, largest_of_mix_);
+  shape_of_mix_ = shape;
+  return std::make_unique<DecodeKernel>(device_, design, 0);
 }
 
 void Attempt::get_ready() {
@@ -82,10 +85,10 @@ void Attempt::get_ready() {
   stand_in_.reset();
   if (kernel_without_status_ && !kernel_without_status_->finish_compiling())
     kernel_without_status_.reset();
-  if (kernel_->finish_compiling()) return;
-  if (kernel_->info().kernel != "table") kernel_ = table_kernel();
-  if (!kernel_->finish_compiling()) {
-    throw BackendError(device_.limits().name + " cannot run the decoder's blocks of threads");
+  // Only a compiled kernel can tell how many threads it allows.
+  while (!kernel_->finish_compiling()) {
+    if (kernel_->info().kernel == "table") limits_.threads_per_block = kernel_->max_threads();
+    kernel_ = table_kernel();
   }
 }
 

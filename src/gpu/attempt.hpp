@@ -56,13 +56,17 @@ class Attempt {
                const Destination& destination);
 
  private:
-  [[nodiscard]] std::unique_ptr<DecodeKernel> table_kernel() const;
+  std::unique_ptr<DecodeKernel> table_kernel();
   DecodeKernel& fastest_ready(bool needs_status);
 
   Device& device_;
   std::size_t number_;
   Plan plan_;
+  /// Empty unless this is a mix.
+  std::vector<Plan> largest_of_mix_;
   Job job_;
+  /// The device's, with fewer threads if a kernel turned out to need that.
+  Limits limits_;
   Request request_;
   std::unique_ptr<DecodeKernel> kernel_;
   /// A faster one for calls that want no status, or null.

@@ -29,6 +29,8 @@ class DecodeKernel {
   [[nodiscard]] bool is_compiling() const;
   /// Waits for the compiler. Returns whether the device runs blocks of this size.
   bool finish_compiling();
+  /// The most that it runs, once compiled.
+  [[nodiscard]] std::size_t max_threads() const { return kernel_->max_threads(); }
 
   [[nodiscard]] const DecoderInfo& info() const { return info_; }
   /// The frames that are decoded at a time.

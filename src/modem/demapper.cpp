@@ -19,18 +19,20 @@ double power_of(std::complex<double> point) {
   return point.real() * point.real() + point.imag() * point.imag();
 }
 
-/// The median size of a few symbols, which an impulse or a gap does not move.
+/// The size of the stronger symbols, which a few impulses, a gap or a fade do not move.
 float typical_size(std::span<const std::complex<float>> frame) {
-  std::array<float, 63> sizes = {};
+  std::array<float, 64> sizes = {};
   std::size_t count = 0;
-  for (std::size_t i = 0; i < sizes.size(); ++i) {
-    const auto symbol = frame[i * frame.size() / sizes.size()];
+  for (std::uint32_t i = 0; i < sizes.size(); ++i) {
+    // Steps of the golden ratio line up with no periodic fade.
+    const auto symbol = frame[std::uint64_t{i * 0x9e3779b9U} * frame.size() >> 32];
     const float size = std::abs(symbol.real()) + std::abs(symbol.imag());
     if (std::isnormal(size)) sizes[count++] = size;
   }
   if (count == 0) return 1;
-  std::nth_element(sizes.data(), sizes.data() + count / 2, sizes.data() + count);
-  return sizes[count / 2];
+  float* const strong = sizes.data() + count * 7 / 8;
+  std::nth_element(sizes.data(), strong, sizes.data() + count);
+  return *strong;
 }
 
 }  // namespace

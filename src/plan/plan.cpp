@@ -11,16 +11,10 @@
 #include "plan/numbers.hpp"
 #include "plan/tuning.hpp"
 #include "support/names.hpp"
+#include "support/require_range.hpp"
 
 namespace ldpc {
 namespace {
-
-template <typename Number>
-void require_range(std::string_view name, Number value, Number low, Number high) {
-  if (!(value >= low && value <= high)) {
-    throw InputError(fmt::format("{} must be from {} to {}, not {}", name, low, high, value));
-  }
-}
 
 template <typename Enum>
 void require_known(std::string_view name, Enum value) {
@@ -71,11 +65,12 @@ void map_positions(Plan& plan) {
   std::int32_t index = 0;
   for (const std::uint32_t bit : plan.frame().bits) plan.sources[position_of_bit[bit]] = index++;
 
-  if (plan.output != Output::info) {
+  if (plan.output == Output::codeword || plan.output == Output::llr) {
     plan.outputs = std::move(position_of_bit);
     return;
   }
-  for (const std::uint32_t bit : plan.code.info_positions()) {
+  for (const std::uint32_t bit :
+       plan.output == Output::info ? plan.code.info_positions() : plan.frame().bits) {
     plan.outputs.push_back(position_of_bit[bit]);
   }
 }
@@ -83,6 +78,18 @@ void map_positions(Plan& plan) {
 std::uint32_t rate_of(const Plan& plan) {
   return static_cast<std::uint32_t>(std::min<std::size_t>(
       (likely_message_bits(plan.code) << 16) / plan.frame().bits.size(), 1 << 16));
+}
+
+Osd osd_of(const Code& code, const DecoderOptions& options) {
+  constexpr std::size_t most_bits = 2304;
+  require_range("the order of OSD", options.osd.value_or(0), 0, 3);
+  if (code.n() > most_bits) {
+    throw InputError(fmt::format("OSD takes codes of up to {} bits, and {} has {}", most_bits,
+                                 code.name(), code.n()));
+  }
+  if (options.output == Output::extrinsic)
+    throw InputError("OSD finds words, and gives no extrinsic output");
+  return {options.osd.value_or(0), code.standard() == Standard::ft8};
 }
 
 Plan second_try_of(const Plan& first, const Tuning& tuning) {
@@ -123,10 +130,12 @@ Plan make_plan(const Code& code, const DecoderOptions& options, const Tuning& tu
     second.rule = *options.retry;
     second.scale = second.offset = std::nullopt;
     second.retry = std::nullopt;
+    second.osd = std::nullopt;
     plan.retry = std::make_shared<const Plan>(make_plan(code, second));
   } else if (has_second_try) {
     plan.retry = std::make_shared<const Plan>(second_try_of(plan, tuning));
   }
+  if (options.osd) plan.osd = osd_of(code, options);
   return plan;
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "code/graph.hpp"
@@ -78,6 +79,12 @@ struct IterationPlan {
   [[nodiscard]] bool has_offset() const { return numbers.offset > 0 || !weights.empty(); }
 };
 
+/// Ordered-statistics decoding of the frames that every attempt has failed.
+struct Osd {
+  int order = 0;
+  bool checks_ft8_crc = false;
+};
+
 /// A decoding job with every option checked and resolved: all that decides the output bits.
 struct Plan : IterationPlan {
   Code code;
@@ -93,6 +100,8 @@ struct Plan : IterationPlan {
   std::vector<std::uint32_t> outputs = {};
   /// The plan for the frames that fail, or null. A host engine only lists them: see api/retry.hpp.
   std::shared_ptr<const Plan> retry = nullptr;
+  /// No engine of a back end sees to this: api/osd.hpp does.
+  std::optional<Osd> osd = std::nullopt;
 
   [[nodiscard]] const FrameLayout& frame() const { return frame_layout_of(code); }
   [[nodiscard]] bool has_second_try() const { return retry && retry->is_second_try; }
@@ -105,9 +114,13 @@ struct Plan : IterationPlan {
   [[nodiscard]] bool retries(bool is_doubtful) const {
     return retry && (is_doubtful || !retry->is_second_try);
   }
+  /// Bits or floats in one frame of output. Extrinsic values go on after `outputs` as a frame does.
+  [[nodiscard]] std::size_t output_size() const {
+    return output == Output::extrinsic ? code.sent() : outputs.size();
+  }
   /// Bytes in one frame of output.
   [[nodiscard]] std::size_t output_bytes() const {
-    return output == Output::llr ? outputs.size() * sizeof(float) : packed_size(outputs.size());
+    return is_soft(output) ? output_size() * sizeof(float) : packed_size(output_size());
   }
 };
 

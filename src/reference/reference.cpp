@@ -45,7 +45,7 @@ class ReferenceEngine final : public Engine {
       if (!status.converged && batch.failed != nullptr && plan_.retries(input.is_doubtful)) {
         batch.failed->add(frame);
       }
-      write(input.step, static_cast<std::uint8_t*>(batch.output) + frame * plan_.output_bytes());
+      write(input, static_cast<std::uint8_t*>(batch.output) + frame * plan_.output_bytes());
       if (batch.status != nullptr) batch.status[frame] = status;
     }
   }
@@ -141,16 +141,20 @@ class ReferenceEngine final : public Engine {
     }
     if (!stop_.accepts) return true;
     std::vector<std::uint8_t> bits(plan_.output_bytes());
-    write(1, bits.data());
+    write({}, bits.data());
     return stop_.accepts(bits.data());
   }
 
-  void write(float step, std::uint8_t* output) const {
+  void write(const Input& input, std::uint8_t* output) const {
     std::fill_n(output, plan_.output_bytes(), 0);
-    for (std::size_t i = 0; i < plan_.outputs.size(); ++i) {
-      const float posterior = posteriors_[plan_.outputs[i]];
-      if (plan_.output == Output::llr) {
-        const float llr = posterior * step;
+    const bool is_extrinsic = plan_.output == Output::extrinsic;
+    for (std::size_t i = 0; i < plan_.output_size() - (is_extrinsic ? plan_.frame().padding : 0);
+         ++i) {
+      const std::uint32_t position = plan_.outputs[i % plan_.outputs.size()];
+      const float posterior = posteriors_[position];
+      if (is_soft(plan_.output)) {
+        const float llr =
+            (is_extrinsic ? posterior - input.values[position] : posterior) * input.step;
         std::memcpy(output + i * sizeof llr, &llr, sizeof llr);
       } else if (posterior < 0) {
         output[i / 8] |= 0x80 >> (i % 8);

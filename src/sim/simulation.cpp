@@ -77,6 +77,13 @@ Simulation::Simulation(const Plan& plan, const Execution& execution, const Setti
     throw InputError("with no limit on errors, a point needs one on frames or seconds");
   }
   transmitter_ = std::make_shared<Transmitter>(plan.code, settings.link);
+  if (plan.osd) {
+    // The messages are random bits, with no CRC.
+    Plan on_the_host = plan;
+    on_the_host.osd = Osd{plan.osd->order};
+    chain_ = make_host_chain(on_the_host, execution, transmitter_);
+    return;
+  }
   use_device(plan, execution, [&](const std::shared_ptr<gpu::Device>& device) {
     chain_ = make_device_chain(device, plan, execution, *transmitter_);
     device_ = device->limits().name;

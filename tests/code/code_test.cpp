@@ -152,5 +152,22 @@ TEST(Puncturing, SendsTheOtherBitsInOrder) {
   EXPECT_REFUSED(Encoder(mother).encode(Bytes(82), sent), "162 bytes");
 }
 
+TEST(Code, TheQuickRankOfALargeMatrixIsThatOfItsMessageBits) {
+  constexpr std::uint32_t m = 9000;
+  // With an even number of ones in each column, the rows add up to zero.
+  for (const std::size_t degree : {3, 4}) {
+    std::mt19937 random;
+    std::vector<std::vector<std::uint32_t>> rows(m);
+    for (std::uint32_t column = 0; column < 2 * m; ++column) {
+      for (std::size_t band = 0; band < degree; ++band)
+        rows[band * m / degree + random() % (m / degree)].push_back(column);
+    }
+    const Code code = Code::from_rows(2 * m, rows);
+    const std::size_t quick = code.k();
+    EXPECT_GT(quick, m);
+    EXPECT_EQ(quick, code.info_positions().size());
+  }
+}
+
 }  // namespace
 }  // namespace ldpc::test

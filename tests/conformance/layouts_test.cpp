@@ -130,7 +130,7 @@ TEST_P(SlowLayouts, RandomShapes) {
     const std::uint32_t columns = std::max(between(rows, 4 * rows), std::ranges::max(degrees));
     const DecoderOptions options{.arithmetic = all_arithmetics.at(index % 5 % 3),
                                  .early_stop = index % 2 == 0,
-                                 .output = static_cast<Output>(between(0, 2))};
+                                 .output = static_cast<Output>(between(0, 3))};
     expect_layout(ragged_code(z, rows, columns, degrees), options,
                   {.packs = std::min(between(1, 8), 640 / z), .inline_period = between(1, 4)});
   }

@@ -56,7 +56,7 @@ struct Case {
     options.best = 2 + static_cast<int>(shared.below(4));
     options.schedule = shared.one_in(4) ? Schedule::flooding : Schedule::layered;
     options.arithmetic = all_arithmetics.at(shared.below(4) % 3);
-    options.output = static_cast<Output>(shared.below(3));
+    options.output = static_cast<Output>(shared.below(4));
     options.early_stop = !shared.one_in(3);
     execution.variant = static_cast<Variant>(shared.below(6));
     execution.batch = 1 + shared.below(400);

@@ -194,6 +194,17 @@ TEST(CpuEngine, FrontEndMatchesTheReferenceOnEveryHalfAndOnOddFloats) {
   }
 }
 
+TEST(CpuEngine, ExtrinsicOutputMatchesTheReference) {
+  for (const char* name : {"ft8", "nr:k40:e1203", "ccsds:c2:8160", "dvbs2:16200:8/9"}) {
+    const Code code = Code::named(name);
+    for (const Arithmetic arithmetic : all_arithmetics) {
+      expect_reference(code,
+                       {.arithmetic = arithmetic, .iterations = 3, .output = Output::extrinsic},
+                       uneven_frames(code, code.n() < 4000 ? 70 : 2));
+    }
+  }
+}
+
 TEST(CpuEngine, ThreadsGiveTheSerialResult) {
   for (const char* name : {"ft8", "wifi:648:1/2"}) {
     const Code code = Code::named(name);

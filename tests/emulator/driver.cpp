@@ -1,8 +1,10 @@
 // The emulated CUDA driver. Device 0 is like an H100 with two multiprocessors, and device 1 like a
 // T4, which lacks the instructions of kernels/ptx.h. Every command is done when its call returns.
+// EMULATED_SM makes device 0 the only one, with that architecture.
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -59,6 +61,15 @@ int destroy_object(std::string* handle) {
   return 0;
 }
 
+int given_architecture() {
+  const char* const text = std::getenv("EMULATED_SM");
+  return text != nullptr ? std::stoi(text) : 0;
+}
+
+int architecture_of(int device) {
+  return given_architecture() != 0 ? given_architecture() : device == 0 ? 90 : 75;
+}
+
 template <typename Value>
 int answer(Value* place, Value value) {
   *place = value;
@@ -89,18 +100,19 @@ int cuGetErrorString(int status, const char** text) {
   return answer(text, status == out_of_memory ? "out of memory" : "emulated failure");
 }
 
-int cuDeviceGetCount(int* count) { return answer(count, 2); }
+int cuDeviceGetCount(int* count) { return answer(count, given_architecture() != 0 ? 1 : 2); }
 int cuDeviceGet(int* device, int index) { return answer(device, index); }
 
 int cuDeviceGetName(char* name, int size, int device) {
-  std::snprintf(name, size, "emulated %s", device == 0 ? "sm_90" : "sm_75");
+  std::snprintf(name, size, "emulated sm_%d", architecture_of(device));
   return 0;
 }
 
 int cuDeviceGetAttribute(int* value, int attribute, int device) {
+  if (attribute == 75) return answer(value, architecture_of(device) / 10);
+  if (attribute == 76) return answer(value, architecture_of(device) % 10);
   const std::map<int, std::pair<int, int>> values = {
-      {1, {1024, 1024}}, {16, {2, 1}},          {18, {0, 0}},         {75, {9, 7}},
-      {76, {0, 5}},      {81, {233472, 65536}}, {97, {232448, 65536}}};
+      {1, {1024, 1024}}, {16, {2, 1}}, {18, {0, 0}}, {81, {233472, 65536}}, {97, {232448, 65536}}};
   return answer(value, device == 0 ? values.at(attribute).first : values.at(attribute).second);
 }
 
@@ -151,8 +163,13 @@ int cuMemsetD8Async(void* to, unsigned char value, std::size_t bytes, void* /*st
 }
 
 int cuModuleLoadData(std::string** module, const char* source) {
+  constexpr int no_binary_for_gpu = 209;
+  const std::string_view text = source;
+  const bool fits = given_architecture() == 0 || text.starts_with("// compute_") ||
+                    text.starts_with("// sm_" + std::to_string(given_architecture()) + '\n');
+  if (!fits) return no_binary_for_gpu;
   ++loaded_modules;
-  return create_object(module, source);
+  return create_object(module, std::strchr(source, '\n'));
 }
 
 int cuModuleUnload(std::string* module) { return destroy_object(module); }

@@ -5,10 +5,13 @@
 
 #include "code/io/matrix_formats.hpp"
 #include "common/npy.hpp"
+#include "common/priors.hpp"
 #include "ldpc/error.hpp"
 
 namespace ldpc::test {
 namespace {
+
+constexpr unsigned llr_formats = names_of(app::LlrFileFormat{}).size();
 
 void require(bool holds, const char* fault) {
   if (!holds) throw std::logic_error(fault);
@@ -74,7 +77,8 @@ bool fuzz_frames(std::string_view input,
 bool fuzz_llrs(std::string_view input) {
   const unsigned options = take_options(input);
   return fuzz_frames(input, [options] {
-    return app::make_llr_parser(static_cast<app::LlrFileFormat>(options % 4), 1 + options / 4);
+    return app::make_llr_parser(static_cast<app::LlrFileFormat>(options % llr_formats),
+                                1 + options / llr_formats);
   });
 }
 
@@ -97,9 +101,19 @@ bool fuzz_npy(std::string_view input) {
 /// Frames of three values, in the format with this index.
 std::string three_of(char format, const std::string& text) { return char(8 + format) + text; }
 
+std::string three_llrs(app::LlrFileFormat format, const std::string& text) {
+  return static_cast<char>(2 * llr_formats + static_cast<unsigned>(format)) + text;
+}
+
+bool fuzz_priors(std::string_view input) {
+  return is_accepted(
+      [&] { require(app::parse_priors(input).size() <= input.size(), "priors from nowhere"); });
+}
+
 }  // namespace
 
 const std::vector<FuzzTarget>& fuzz_targets() {
+  using app::LlrFileFormat;
   static const std::vector<FuzzTarget> targets = {
       {"matrix",
        fuzz_matrix,
@@ -112,8 +126,13 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"name", fuzz_name, {"ft8", "nr:bg2:z4:r5", "nr:k40:e99", "WiFi:648:1/2", "ccsds:tc128"}},
       {"llrs",
        fuzz_llrs,
-       {three_of(3, "a,b,c\r\n1.5,-2e3,inf\r\n"), three_of(3, "[1 nan \"3\"] # note\n4\n5\n-6"),
-        three_of(3, "s;1,1;;s;t\n1 2 3\n"), three_of(1, "abcdef")}},
+       {three_llrs(LlrFileFormat::text, "a,b,c\r\n1.5,-2e3,inf\r\n"),
+        three_llrs(LlrFileFormat::text, "[1 nan \"3\"] # note\n4\n5\n-6"),
+        three_llrs(LlrFileFormat::text, "s;1,1;;s;t\n1 2 3\n"),
+        three_llrs(LlrFileFormat::f16, "abcdef")}},
+      {"priors",
+       fuzz_priors,
+       {"p\n0.1\n1e-3, 0\n", app::format_npy_header("<f8", 1, 2) + std::string(16, '?')}},
       {"bits",
        fuzz_bits,
        {three_of(3, "bits\n011\n1;0;1.0e0\n1\n0\n1\n"), three_of(2, "0xe0\nA\n"),

@@ -10,7 +10,7 @@
 #include "ldpc/error.hpp"
 #include "link/dvbs2/carrier_transmitter.hpp"
 #include "link/dvbs2/physical_layer.hpp"
-#include "link_support.hpp"
+#include "link/dvbs2_support.hpp"
 #include "support/backends.hpp"
 
 namespace ldpc::test {
@@ -42,11 +42,6 @@ struct Received {
 
 class Carrier : public testing::Test {
  protected:
-  Carrier() {
-    for (std::size_t at = 0; at < packets.size(); at += packet_bytes)
-      packets[at] = dvbs2::sync_byte;
-  }
-
   /// Sets `symbols`, and the `starts` of all the frames.
   void send(const std::vector<std::uint32_t>& modes, std::size_t frames, float esn0_db) {
     dvbs2::CarrierTransmitter transmitter(packets, options.gold);
@@ -105,7 +100,7 @@ class Carrier : public testing::Test {
   }
 
   std::mt19937 random;
-  Bytes packets = random_packed_bits(8 * packet_bytes * 4000, random);
+  Bytes packets = random_packets(4000, random);
   dvbs2::CarrierOptions options;
   std::vector<std::complex<float>> symbols;
   std::vector<std::uint64_t> starts;

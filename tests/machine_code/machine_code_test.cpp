@@ -11,6 +11,7 @@
 #include "gpu/kernel/source.hpp"
 #include "gpu/kernel/words.hpp"
 #include "gpu/runtime/cuda/compiler.hpp"
+#include "gpu/runtime/cuda/nvrtc.hpp"
 #include "gpu/table/design.hpp"
 #include "gpu/unrolled/design.hpp"
 #include "ldpc/error.hpp"
@@ -49,7 +50,7 @@ class MachineCode : public testing::TestWithParam<std::string> {
     }
     if (!run("command -v cuobjdump")) GTEST_SKIP() << "no cuobjdump";
     try {
-      cuda::compiler_version();
+      cuda::target_for(90);
     } catch (const BackendError& error) {
       GTEST_SKIP() << error.what();
     }

@@ -28,6 +28,10 @@ ldpc_add_script_test(package.fetch_content fetch_content.sh)
 
 ldpc_add_script_test(python.wheel python_wheel.sh)
 ldpc_add_script_test(python.pytest python_tests.sh NEEDS python.wheel)
+ldpc_add_script_test(examples.iterative_receiver.py python_example.sh NEEDS python.wheel
+                     ARGS iterative_receiver.py 200 numpy)
+ldpc_add_script_test(examples.quantum_memory.py python_example.sh NEEDS python.wheel
+                     ARGS quantum_memory.py 200 sinter stim)
 ldpc_add_script_test(python.git_url python_git_url.sh)
 ldpc_add_script_test(gnuradio.module gnuradio.sh)
 

@@ -1,9 +1,9 @@
-# The shared library exports every function of ldpc.h, and nothing that no public header names.
+# The shared library exports every function of the C headers, and nothing that no public header names.
 source "$(dirname "$0")/common.sh"
 
 nm --dynamic --defined-only --demangle --just-symbols "$(find "$prefix" -name libldpc-minsum.so)" >symbols
 diff <(grep '^ldpc_' symbols | sort) \
-  <(grep -oP '^LDPC_API .*?\Kldpc_\w+(?=\()' "$prefix/include/ldpc/ldpc.h" | sort)
+  <(grep -hoP '^LDPC_API .*?\Kldpc_\w+(?=\()' "$prefix"/include/ldpc/*.h | sort)
 
 ! grep -vP '^(ldpc_|((vtable|typeinfo|typeinfo name) for )?ldpc::)' symbols ||
   fail "foreign symbols are exported"

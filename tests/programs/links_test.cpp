@@ -141,7 +141,7 @@ TEST_F(LinkCommands, BadInputLeavesTheHarqFileAlone) {
   expect_error(
       "ldpc nr-decode --backend cpu -i in --harq soft --payload-bits 8424 "
       "--rate-1024 800 --coded-bits 11112 --qm 4",
-      "8456 payload bits, not 8424");
+      "8456 payload bits, not a block of 8424");
   expect_error("ldpc nr-decode --backend cpu -i in --harq soft -o soft" + block, "is an input");
   expect_error(combine + " -i soft", "same file");
   EXPECT_TRUE(read("soft") == before);

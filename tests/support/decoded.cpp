@@ -29,7 +29,7 @@ testing::AssertionResult is_same(const Plan& plan, const Decoded& got, const Dec
            << ", " << name_of(plan.arithmetic) << ", " << name_of(plan.schedule) << ", "
            << name_of(plan.rule) << ": frame " << frame << " differs in ";
   };
-  const bool soft = plan.output == Output::llr;
+  const bool soft = is_soft(plan.output);
   if (got.output != expected.output) {
     for (std::size_t at = 0; at < got.output.size(); at += soft ? sizeof(float) : 1) {
       std::array<float, 2> values = {1.0F * got.output[at], 1.0F * expected.output[at]};

@@ -7,6 +7,10 @@ from typing import Any
 from gnuradio.ldpc import ldpc_python
 
 
+def _as_text(options: dict[str, object]) -> str:
+    return " ".join(f"{name}={value}" for name, value in options.items() if value is not None).lower()
+
+
 def encoder(code: str | os.PathLike[str]) -> Any:
     """Turns each k message bits into the bits to send. Both are one bit a byte."""
     return ldpc_python.encoder(os.fspath(code))
@@ -16,5 +20,9 @@ def decoder(
     code: str | os.PathLike[str], *, tuning: str | os.PathLike[str] = "", **options: object
 ) -> Any:
     """Float LLRs in, positive for 1; one bit a byte out, with an "ldpc_status" tag a frame."""
-    words = [f"{name}={value}".lower() for name, value in options.items() if value is not None]
-    return ldpc_python.decoder(os.fspath(code), " ".join(words), os.fspath(tuning))
+    return ldpc_python.decoder(os.fspath(code), _as_text(options), os.fspath(tuning))
+
+
+def dvbs2_receiver(**options: object) -> Any:
+    """A DVB-S2 or S2X carrier in, at one sample a symbol; its transport stream out."""
+    return ldpc_python.dvbs2_receiver(_as_text(options))

@@ -58,10 +58,11 @@ Elimination::Elimination(SparseRows rows) : rows_(std::move(rows)) {
     if (!is_pivot[row] && !rows_[row].empty()) spare_rows_.push_back(row);
   }
   if (spare_rows_.size() > max_dense_checks) {
-    throw InputError(fmt::format(
-        "finding this matrix's message bits takes a dense elimination of {} checks; the limit is "
-        "{} (decoding to whole codewords needs none)",
-        spare_rows_.size(), max_dense_checks));
+    throw InputError(
+        fmt::format("solving this matrix takes a dense elimination of {} checks; the limit is {} "
+                    "(decoding LLRs to "
+                    "whole codewords needs none)",
+                    spare_rows_.size(), max_dense_checks));
   }
 }
 

@@ -29,32 +29,6 @@ bool is_binary_format(std::string_view bytes) {
   return holds_arrays(bytes) || bytes.starts_with(gzip_magic) || bytes.starts_with("\x80P");
 }
 
-std::string read_matrix_file(const std::filesystem::path& path) {
-  const auto refuse = [&](const std::string& cause) {
-    throw InputError(fmt::format("cannot read {}: {}", path.string(), cause));
-  };
-  const auto check_size = [&](std::size_t size) {
-    if (size > max_matrix_file_bytes) refuse("a matrix file is limited to 1 GiB");
-  };
-  std::ifstream file(path, std::ios::binary);
-  if (!file) refuse(std::generic_category().message(errno));
-  std::string text;
-  std::error_code no_size;
-  if (const std::size_t size = std::filesystem::file_size(path, no_size); !no_size)
-    check_size(size);
-  std::array<char, 65536> piece{};
-  while (file) {
-    file.read(piece.data(), piece.size());
-    if (file.bad()) refuse(std::generic_category().message(errno));
-    const std::string_view bytes(piece.data(), file.gcount());
-    check_size(text.size() + bytes.size());
-    text += bytes;
-    // The parser will say that this is no text.
-    if (!is_binary_format(text) && bytes.find('\0') != std::string_view::npos) break;
-  }
-  return text;
-}
-
 std::string unpacked(std::string_view packed) {
   Gunzip gunzip;
   gunzip.feed(packed);
@@ -222,6 +196,32 @@ class MatrixLoader {
 };
 
 }  // namespace
+
+std::string read_matrix_file(const std::filesystem::path& path) {
+  const auto refuse = [&](const std::string& cause) {
+    throw InputError(fmt::format("cannot read {}: {}", path.string(), cause));
+  };
+  const auto check_size = [&](std::size_t size) {
+    if (size > max_matrix_file_bytes) refuse("a matrix file is limited to 1 GiB");
+  };
+  std::ifstream file(path, std::ios::binary);
+  if (!file) refuse(std::generic_category().message(errno));
+  std::string text;
+  std::error_code no_size;
+  if (const std::size_t size = std::filesystem::file_size(path, no_size); !no_size)
+    check_size(size);
+  std::array<char, 65536> piece{};
+  while (file) {
+    file.read(piece.data(), piece.size());
+    if (file.bad()) refuse(std::generic_category().message(errno));
+    const std::string_view bytes(piece.data(), file.gcount());
+    check_size(text.size() + bytes.size());
+    text += bytes;
+    // The parser will say that this is no text.
+    if (!is_binary_format(text) && bytes.find('\0') != std::string_view::npos) break;
+  }
+  return text;
+}
 
 Code parse_matrix(std::string_view bytes, const std::string& name, const LoadOptions& options,
                   const ArrayReader& read_arrays) {

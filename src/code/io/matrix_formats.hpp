@@ -20,6 +20,8 @@ inline constexpr std::string_view mat_magic = "MATLAB ";
 /// Finds H in a .npy, .npz or .mat file. The programs have one, and the library none.
 using ArrayReader = std::function<SparseRows(std::string_view bytes)>;
 
+/// A file's content, or for one that is no matrix enough of it to tell.
+std::string read_matrix_file(const std::filesystem::path& path);
 /// `Code::load`, on a file's content. Errors start with `name`, and for text with the line.
 Code parse_matrix(std::string_view bytes, const std::string& name, const LoadOptions& options,
                   const ArrayReader& read_arrays = nullptr);

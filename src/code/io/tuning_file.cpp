@@ -81,18 +81,6 @@ std::string keyed_lines(std::string_view key, const std::vector<std::string>& va
   return text;
 }
 
-std::string read_tuning_text(const std::filesystem::path& file) {
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw InputError(std::strerror(errno));
-  std::string text;
-  for (std::array<char, 1 << 16> piece = {}; stream;) {
-    stream.read(piece.data(), piece.size());
-    text.append(piece.data(), stream.gcount());
-    if (text.size() > largest_tuning_file) throw InputError("it is over 64 MiB, so no tuning file");
-  }
-  return text;
-}
-
 }  // namespace
 
 std::vector<Learned> parse_learned(std::string_view text) {
@@ -139,17 +127,36 @@ std::string format_learned(const Learned& learned) {
          keyed_lines("weights", weights);
 }
 
-Code Code::tuned(const std::filesystem::path& file) const {
-  CodeDefinition definition = data_->definition;
+std::string read_tuning_file(const std::filesystem::path& file) {
+  std::string text;
   naming_errors(file.string(), [&] {
-    definition.learned = parse_learned(read_tuning_text(file));
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream) throw InputError(std::strerror(errno));
+    for (std::array<char, 1 << 16> piece = {}; stream;) {
+      stream.read(piece.data(), piece.size());
+      text.append(piece.data(), stream.gcount());
+      if (text.size() > largest_tuning_file)
+        throw InputError("it is over 64 MiB, so no tuning file");
+    }
+  });
+  return text;
+}
+
+Code with_tuning(const Code& code, std::string_view text, const std::string& file_name) {
+  CodeDefinition definition = definition_of(code);
+  naming_errors(file_name, [&] {
+    definition.learned = parse_learned(text);
     if (definition.learned.empty()) throw InputError("it is empty");
-    if (!learned_for(definition.learned, graph_of(*this), Rule::min_sum, Arithmetic::i16)) {
+    if (!learned_for(definition.learned, graph_of(code), Rule::min_sum, Arithmetic::i16)) {
       throw InputError(fmt::format("it is for {}, whose layers are not those of {}",
-                                   definition.learned.front().code, name()));
+                                   definition.learned.front().code, code.name()));
     }
   });
   return CodeAccess::make(std::move(definition));
+}
+
+Code Code::tuned(const std::filesystem::path& file) const {
+  return with_tuning(*this, read_tuning_file(file), file.string());
 }
 
 }  // namespace ldpc

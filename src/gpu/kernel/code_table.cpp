@@ -19,6 +19,12 @@ CodeTable::CodeTable(const Limits& limits, const Plan& plan)
   for (std::size_t column = 0; column < header_.columns; ++column) {
     add_source(plan, describe(std::span(plan.sources).subspan(column * header_.z, header_.z)));
   }
+  if (plan.output != Output::extrinsic) return;
+  std::vector<u32> flags;
+  for (const u32 position : plan.outputs)
+    flags.push_back(plan.is_leaf[position / header_.z] ? COLUMN_IS_LEAF : 0);
+  header_.output_flags = append(flags);
+  header_.unpadded_outputs = static_cast<u32>(plan.code.sent() - plan.frame().padding);
 }
 
 CodeTable::CodeTable(const Limits& limits, const IterationPlan& plan, const NrShape& shape)

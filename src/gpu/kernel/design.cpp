@@ -111,7 +111,8 @@ void finish_design(const Request& request, std::string_view file, const std::str
                    define("VARIANT", static_cast<std::size_t>(design.variant)) +
                    define("BEST", plan.rule == Rule::n_best ? plan.best : 0) +
                    define("REPLACE_LARGEST", request.choices.replaces_largest) +
-                   define("SOFT_OUTPUT", plan.output == Output::llr) +
+                   define("SOFT_OUTPUT", is_soft(plan.output)) +
+                   define("EXTRINSIC_OUTPUT", plan.output == Output::extrinsic) +
                    define("MIXES_CODES", request.mixes_codes) +
                    define("SCALES_BYTES", !plan.stops_by_frame && scales_bytes(plan)) +
                    define("STOPS_BY_FRAME", plan.stops_by_frame) +

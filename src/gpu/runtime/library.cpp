@@ -25,4 +25,10 @@ Library::Symbol Library::operator[](const char* name) const {
   return {address};
 }
 
+std::filesystem::path Library::folder_of(const char* name) const {
+  Dl_info place = {};
+  dladdr((*this)[name].address, &place);
+  return std::filesystem::path(place.dli_fname).parent_path();
+}
+
 }  // namespace ldpc::gpu

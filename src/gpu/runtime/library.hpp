@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -23,8 +24,8 @@ class Library {
   };
 
   Symbol operator[](const char* name) const;
-  /// The one of the names that loaded.
-  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Where the file that defines this symbol is.
+  [[nodiscard]] std::filesystem::path folder_of(const char* name) const;
 
  private:
   void* handle_ = nullptr;

@@ -12,9 +12,12 @@ namespace {
 
 // clang-format off
 /// A device takes the first row that it reaches.
-constexpr std::array<Profile, 8> profiles = {{
+constexpr std::array<Profile, 11> profiles = {{
     {.name = "sm_120", .nvidia_architecture = 120, .shared_kilobytes = 100},
+    {.name = "sm_100", .nvidia_architecture = 100},
     {.name = "sm_90", .nvidia_architecture = 90},
+    {.name = "sm_89", .nvidia_architecture = 89, .shared_kilobytes = 100, .launches_early = false},
+    {.name = "sm_87", .nvidia_architecture = 87, .shared_kilobytes = 164, .launches_early = false},
     {.name = "sm_86", .nvidia_architecture = 86, .shared_kilobytes = 100, .launches_early = false},
     {.name = "sm_80", .nvidia_architecture = 80, .shared_kilobytes = 164, .has_ptx = false,
      .launches_early = false},

@@ -26,6 +26,8 @@ struct Profile {
   /// OpenCL compilers for CPUs take minutes over a kernel with many barriers, and PoCL may then
   /// overflow its stack or compile it wrongly (docs/gpu.md).
   bool unrolls = true;
+  /// Registers that the compiler needs beyond what it does for an H100.
+  std::size_t spare_registers = 0;
   std::size_t table_threads = 1024;
   std::size_t recovery_threads = 1024;
   /// The most that a design plans for.
@@ -49,6 +51,8 @@ struct Limits {
   std::size_t shared_bytes_per_block = 0;
   std::size_t shared_bytes_per_unit = 0;
   std::size_t largest_buffer = 0;
+  /// Why it cannot be used, or empty.
+  std::string obstacle = {};
 
   [[nodiscard]] const Profile& profile() const;
 };

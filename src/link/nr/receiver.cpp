@@ -19,6 +19,8 @@ namespace {
 
 DecoderOptions for_code_blocks(DecoderOptions options) {
   if (options.output != Output::info) throw InputError("a 5G receiver returns payloads alone");
+  if (options.osd)
+    throw InputError("a 5G receiver has no OSD; a Decoder of a code such as nr:k100:e300 has");
   options.positive_is_one = false;
   return options;
 }

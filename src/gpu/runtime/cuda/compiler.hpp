@@ -7,10 +7,7 @@
 // NVRTC, which needs no driver. Each function throws BackendError where it is not installed.
 namespace ldpc::cuda {
 
-/// Such as "13.0".
-std::string compiler_version();
-
-/// The CUBIN for a compute capability times ten, from the disk cache if it is there.
+/// The CUBIN or PTX for a compute capability times ten, from the disk cache if it is there.
 std::string compile(const gpu::Source& source, int architecture);
 
 bool is_cached(const gpu::Source& source, int architecture);

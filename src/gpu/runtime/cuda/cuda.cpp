@@ -7,6 +7,7 @@
 
 #include "gpu/runtime/cuda/compiler.hpp"
 #include "gpu/runtime/cuda/context.hpp"
+#include "gpu/runtime/cuda/nvrtc.hpp"
 
 namespace ldpc::cuda {
 namespace {
@@ -160,6 +161,7 @@ gpu::Limits limits_of(int device) {
 class CudaDevice final : public gpu::Device {
  public:
   explicit CudaDevice(std::size_t index) : index_(index), limits_(limits_of(device_at(index))) {
+    target_for(limits_.nvidia_architecture);
     // The primary context is shared with the caller's CUDA code. It is never released, since
     // starting it again would cost each new decoder a large part of a second.
     driver().retain_context(&context_, device_at(index));
@@ -235,9 +237,15 @@ std::vector<gpu::Limits> list_devices() {
   int count = 0;
   driver().device_count(&count);
   if (count == 0) throw BackendError("the NVIDIA driver finds no device");
-  compiler_version();
   std::vector<gpu::Limits> all;
-  for (int index = 0; index < count; ++index) all.push_back(limits_of(device_at(index)));
+  for (int index = 0; index < count; ++index) {
+    gpu::Limits& limits = all.emplace_back(limits_of(device_at(index)));
+    try {
+      target_for(limits.nvidia_architecture);
+    } catch (const BackendError& error) {
+      limits.obstacle = error.what();
+    }
+  }
   return all;
 }
 

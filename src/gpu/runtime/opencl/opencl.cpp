@@ -49,6 +49,26 @@ cl_context context_of(cl_device_id device) {
   return context;
 }
 
+bool has_extension(cl_device_id device, std::string_view name) {
+  return ask<std::string>(loader().clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find(name) !=
+         std::string::npos;
+}
+
+bool is_nvidia(cl_device_id device) {
+  return has_extension(device, "cl_nv_device_attribute_query");
+}
+bool is_amd(cl_device_id device) { return has_extension(device, "cl_amd_device_attribute_query"); }
+
+std::size_t largest_block(cl_device_id device) {
+  const auto& info = loader().clGetDeviceInfo;
+  auto threads = ask<std::size_t>(info, device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  // AMD's 256 holds only for kernels with no required size. Its older drivers cannot be asked.
+  if (is_amd(device)) {
+    info.unchecked(device, CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD, sizeof(threads), &threads, nullptr);
+  }
+  return std::min<std::size_t>(threads, 1024);
+}
+
 gpu::Limits limits_of(cl_device_id device) {
   const auto& info = loader().clGetDeviceInfo;
   gpu::Limits limits{
@@ -56,14 +76,12 @@ gpu::Limits limits_of(cl_device_id device) {
       .is_gpu = (ask<cl_device_type>(info, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0,
       .is_discrete = ask<cl_uint>(info, device, CL_DEVICE_HOST_UNIFIED_MEMORY) == 0,
       .units = ask<cl_uint>(info, device, CL_DEVICE_MAX_COMPUTE_UNITS),
-      .threads_per_block = std::min<std::size_t>(
-          ask<std::size_t>(info, device, CL_DEVICE_MAX_WORK_GROUP_SIZE), 1024),
+      .threads_per_block = largest_block(device),
       .largest_buffer = ask<cl_ulong>(info, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
   // Compilers keep a few bytes for themselves.
   limits.shared_bytes_per_unit = ask<cl_ulong>(info, device, CL_DEVICE_LOCAL_MEM_SIZE);
   limits.shared_bytes_per_block = limits.shared_bytes_per_unit - 64;
-  if (ask<std::string>(info, device, CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") !=
-      std::string::npos) {
+  if (is_nvidia(device)) {
     limits.nvidia_architecture =
         static_cast<int>(10 * ask<cl_uint>(info, device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
                          ask<cl_uint>(info, device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
@@ -74,15 +92,15 @@ gpu::Limits limits_of(cl_device_id device) {
 
 class OpenClKernel final : public gpu::Kernel {
  public:
-  OpenClKernel(cl_program program, const std::string& entry, cl_device_id device, bool is_nvidia)
+  OpenClKernel(cl_program program, const std::string& entry, cl_device_id device)
       : handle_(owned(create("kernel", loader().clCreateKernel, program, entry.c_str()),
                       loader().clReleaseKernel)),
         max_threads_(ask<std::size_t>(loader().clGetKernelWorkGroupInfo, handle(), device,
                                       CL_KERNEL_WORK_GROUP_SIZE)) {
-    // NVIDIA reports 256 for every kernel, but compiles one with a required size to fit.
+    // NVIDIA and AMD report 256 for every kernel, but compile one with a required size to fit.
     const auto required = ask<std::array<std::size_t, 3>>(
         loader().clGetKernelWorkGroupInfo, handle(), device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
-    if (is_nvidia) max_threads_ = std::max(max_threads_, required[0]);
+    if (is_nvidia(device) || is_amd(device)) max_threads_ = std::max(max_threads_, required[0]);
   }
 
   [[nodiscard]] cl_kernel handle() const { return handle_.get(); }
@@ -178,7 +196,7 @@ class OpenClDevice final : public gpu::Device {
         device_(all_devices().at(index)),
         context_(context_of(device_)),
         limits_(limits_of(device_)),
-        builder_(context_, device_, is_nvidia()) {}
+        builder_(context_, device_, is_nvidia(device_)) {}
 
   [[nodiscard]] std::string backend() const override { return fmt::format("opencl:{}", index_); }
   [[nodiscard]] const gpu::Limits& limits() const override { return limits_; }
@@ -202,8 +220,7 @@ class OpenClDevice final : public gpu::Device {
 
   std::unique_ptr<gpu::Kernel> compile(const gpu::Source& source,
                                        const std::string& entry) override {
-    return std::make_unique<OpenClKernel>(builder_.build(source).get(), entry, device_,
-                                          is_nvidia());
+    return std::make_unique<OpenClKernel>(builder_.build(source).get(), entry, device_);
   }
 
   [[nodiscard]] bool is_cached(const gpu::Source& source) const override {
@@ -225,8 +242,6 @@ class OpenClDevice final : public gpu::Device {
   void wait_for_streams() override {}
 
  private:
-  [[nodiscard]] bool is_nvidia() const { return limits_.nvidia_architecture > 0; }
-
   [[nodiscard]] Owned<cl_mem> make_buffer(cl_mem_flags flags, std::size_t bytes) const {
     return owned(create("buffer", loader().clCreateBuffer, context_, flags,
                         std::max<std::size_t>(bytes, 1), nullptr),

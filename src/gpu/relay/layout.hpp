@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "gpu/kernel/abi.hpp"
+#include "gpu/runtime/device.hpp"
+#include "plan/relay.hpp"
+
+namespace ldpc::gpu {
+
+/// kernels/relay/relay.h for one plan and device.
+struct RelayDesign {
+  Source source;
+  std::vector<u32> table;
+  std::size_t threads = 0;
+  /// Of a block.
+  std::size_t state_words = 0;
+  bool state_is_shared = false;
+};
+
+RelayDesign design_relay(const RelayPlan& plan, const Limits& limits);
+
+}  // namespace ldpc::gpu

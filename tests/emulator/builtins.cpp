@@ -1,0 +1,1 @@
+// The library that NVRTC opens by its bare name. The emulated one only has to be found.
