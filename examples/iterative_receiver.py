@@ -16,7 +16,7 @@ Floats = NDArray[np.float64]
 # I and Q are two signals of four levels each.
 LEVELS = np.array([-3, -1, 1, 3]) / np.sqrt(10)
 LABELS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
-ESN0_DB = 12.5
+ESN0_DB = 9.5
 ROUNDS, ITERATIONS = 4, 5
 
 

@@ -2,4 +2,3 @@
 #pragma once
 
 #define HAS_PTX 0
-#define opaque(value) (value)

@@ -94,10 +94,4 @@ INLINE void prefetch_to_l1(GLOBAL const void* address, SHARED u32* sink) {
                : "r"(SHARED_ADDRESS(sink)), "l"((u64)address / 4 * 4));
 }
 
-// The same value, but the optimiser shares no work between two calls, and hoists none from a loop.
-INLINE u32 opaque(u32 value) {
-  asm volatile("" : "+r"(value));
-  return value;
-}
-
 #endif

@@ -50,6 +50,16 @@ INLINE u32 wrap(u32 position, u32 shift, u32 size) {
   return before_end < past_end ? before_end : past_end;
 }
 
+// The same value, but the optimiser shares no work between two calls, and hoists none from a loop.
+INLINE u32 opaque(u32 value) {
+#if defined(__CUDA_ARCH__) || defined(__NV_CL_C_VERSION)
+  asm volatile("" : "+r"(value));
+#elif defined(__AMDGCN__)
+  __asm__ volatile("" : "+v"(value));
+#endif
+  return value;
+}
+
 #define SHIFTED_BYTE(shift) \
   ((shift) ? wrap(opaque(OWN_BYTE), 4 * PACKS * (shift), STRIPE_BYTES) : OWN_BYTE)
 

@@ -16,7 +16,6 @@ from . import _frames, _native
 from ._native import InputError
 from ._options import as_text
 
-
 Step = tuple[Any, ...]
 """The name of a function of the native Code, and its arguments."""
 

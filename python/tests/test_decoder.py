@@ -14,7 +14,9 @@ def decoder(code):
     return ldpc.Decoder(code, backend="cpu")
 
 
-@pytest.mark.parametrize("dtype", [np.float64, np.float32, ">f4", np.float16, np.int64, np.int16, np.int8])
+@pytest.mark.parametrize(
+    "dtype", [np.float64, np.float32, ">f4", np.float16, np.int64, np.int16, np.int8]
+)
 def test_decodes_each_dtype(decoder, messages, llrs, dtype):
     result = decoder.decode((3 * llrs).astype(dtype))
     assert np.array_equal(result.output, messages)

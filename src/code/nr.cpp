@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include "code/code_data.hpp"
@@ -73,8 +74,11 @@ const std::vector<std::uint32_t>& nr_lifting_sizes() {
 
 Layer nr_layer(const NrBaseGraph& graph, std::uint32_t z, std::uint32_t row) {
   const std::size_t set = nr_lifting_set(z);
-  const auto entries = std::ranges::equal_range(nr_entries(graph), row, {},
-                                                [](const auto& line) { return line[0]; });
+  const auto& all = nr_entries(graph);
+  const auto start_of = [&](std::uint32_t wanted) {
+    return std::ranges::lower_bound(all, wanted, {}, [](const auto& line) { return line[0]; });
+  };
+  const std::span entries(start_of(row), start_of(row + 1));
   Layer layer;
   layer.circulants.reserve(entries.size());
   for (const auto& line : entries) layer.circulants.push_back({line[1], line[2 + set] % z});

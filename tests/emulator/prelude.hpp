@@ -74,7 +74,6 @@ inline unsigned warp_ballot(unsigned condition) {
 }
 inline void prefetch_to_l2(const void* /*address*/) {}
 inline void prefetch_to_l1(const void* /*address*/, unsigned* sink) { *sink = 0x7fff7fff; }
-inline unsigned opaque(unsigned value) { return value; }
 
 /// Calls a kernel with the values that `arguments` points to.
 template <typename... Parameters>

@@ -1,21 +1,14 @@
-// Compiles with the real NVRTC for sm_90, and with clang for gfx1030, and reads the result.
+// What the real compilers make of the check nodes.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
-#include <unistd.h>
 
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
-#include <sstream>
 
 #include "gpu/kernel/source.hpp"
 #include "gpu/kernel/words.hpp"
-#include "gpu/runtime/cuda/compiler.hpp"
-#include "gpu/runtime/cuda/nvrtc.hpp"
 #include "gpu/table/design.hpp"
 #include "gpu/unrolled/design.hpp"
-#include "ldpc/error.hpp"
-#include "support/backends.hpp"
+#include "real_compiler.hpp"
 
 namespace ldpc {
 namespace {
@@ -34,46 +27,8 @@ std::string one_check(const std::string& body) {
                      body);
 }
 
-class MachineCode : public testing::TestWithParam<std::string> {
+class MachineCode : public RealCompiler {
  protected:
-  MachineCode() {
-    std::filesystem::create_directories(folder_);
-    setenv("LDPC_CACHE_DIR", folder_.c_str(), 1);
-  }
-  ~MachineCode() override { std::filesystem::remove_all(folder_); }
-
-  void SetUp() override {
-    if (!is_nvidia()) {
-      if (!run("command -v clang-15 && ls " + device_libraries_))
-        GTEST_SKIP() << "no clang-15 or rocm-device-libs";
-      return;
-    }
-    if (!run("command -v cuobjdump")) GTEST_SKIP() << "no cuobjdump";
-    try {
-      cuda::target_for(90);
-    } catch (const BackendError& error) {
-      GTEST_SKIP() << error.what();
-    }
-  }
-
-  [[nodiscard]] static bool is_nvidia() { return GetParam() == "sm_90"; }
-
-  [[nodiscard]] bool run(const std::string& command) const {
-    return std::system(fmt::format("cd '{}' && ({}) >output", folder_.string(), command).c_str()) ==
-           0;
-  }
-
-  void disassemble(const gpu::Source& program) const {
-    std::ofstream(folder_ / "input") << (is_nvidia() ? cuda::compile(program, 90) : program.text);
-    const std::string amd =
-        "clang-15 -x cl -cl-std=CL1.2 -target amdgcn-amd-amdhsa -mcpu=gfx1030 -O3 -w -S -o - "
-        "-D__OPENCL_VERSION__=120 "
-        "--rocm-device-lib-path=$(echo " +
-        device_libraries_ + ") input";
-    ASSERT_TRUE(run((is_nvidia() ? "cuobjdump -sass input" : amd) + " >listing"));
-    ASSERT_TRUE(run("grep -E 'EXIT|s_endpgm' listing"));
-  }
-
   [[nodiscard]] bool is_opencl_for_nvidia(const gpu::Source& program) const {
     std::ofstream(folder_ / "input") << program.text;
     return run(
@@ -96,20 +51,6 @@ class MachineCode : public testing::TestWithParam<std::string> {
     program.text += one_check(extra);
     disassemble(program);
   }
-
-  /// Every NVIDIA kernel ends in a branch to itself, which has no predicate.
-  [[nodiscard]] bool has_branch() const {
-    return run("grep -E '@.* (BRA|BRX)|CALL|s_cbranch' listing");
-  }
-
-  [[nodiscard]] bool uses_private_memory() const {
-    return run("grep -E ' (LDL|STL)|ScratchSize: [1-9]|LDSByteSize: [1-9]' listing");
-  }
-
- private:
-  std::filesystem::path folder_ =
-      std::filesystem::path(testing::TempDir()) / fmt::format("ldpc-code-{}", getpid());
-  std::string device_libraries_ = "/usr/lib/*/amdgcn/bitcode";
 };
 
 TEST_P(MachineCode, BranchlessVariantsHaveNoBranch) {

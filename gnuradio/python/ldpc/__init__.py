@@ -8,7 +8,9 @@ from gnuradio.ldpc import ldpc_python
 
 
 def _as_text(options: dict[str, object]) -> str:
-    return " ".join(f"{name}={value}" for name, value in options.items() if value is not None).lower()
+    return " ".join(
+        f"{name}={value}" for name, value in options.items() if value is not None
+    ).lower()
 
 
 def encoder(code: str | os.PathLike[str]) -> Any:

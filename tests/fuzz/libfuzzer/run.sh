@@ -4,12 +4,12 @@
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../../..")
 seconds=${1:-600}
-(($# > 1)) && targets=("${@:2}") || targets=(matrix name llrs bits npy)
+(($# > 1)) && targets=("${@:2}") || targets=(matrix name llrs bits npy priors)
 mkdir -p "$root/build/fuzz"
 cd "$root/build/fuzz"
 
 printf '#include "%s"\n' "$root"/src/code/{.,io,gf2}/*.cpp "$root"/build/src/embedded.cpp \
-  "$root"/apps/common/{frame_parser,text_parser,npy,warn}.cpp "$root"/src/support/{gunzip,parse}.cpp \
+  "$root"/apps/common/{frame_parser,text_parser,npy,priors,warn}.cpp "$root"/src/support/{gunzip,parse}.cpp \
   "$root"/tests/fuzz/{targets,libfuzzer/main}.cpp >fuzzer.cpp
 "${CXX:-clang++-15}" -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS \
   -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
