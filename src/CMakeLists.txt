@@ -29,8 +29,8 @@ target_link_libraries(ldpc_core PUBLIC ${dependencies})
 # A project that names no build type, or that debugs its own code, still wants a fast decoder.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   set(optimised $<$<OR:$<CONFIG:>,$<CONFIG:Debug>>:-O2>)
-  # Below -O3, g++ leaves plain loops of unknown length scalar.
-  set(vectorised $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+  # At -O2 alone, g++ leaves plain loops of unknown length scalar.
+  set(vectorised -ftree-vectorize)
 endif()
 target_compile_options(ldpc_core PRIVATE $<$<CONFIG:>:-O2>)
 

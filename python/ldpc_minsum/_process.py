@@ -22,7 +22,7 @@ class Owned(Generic[Native]):
     """
 
     def __init__(self, make: Callable[..., Native], *arguments: object) -> None:
-        self._recipe = (make, *arguments)
+        self._make, self._arguments = make, arguments
         self._native: Native | None = make(*arguments)
         self._lock = threading.Lock()
         _alive.add(self)
@@ -31,8 +31,7 @@ class Owned(Generic[Native]):
         self._lock.acquire()
         try:
             if self._native is None:
-                make, *arguments = self._recipe
-                self._native = make(*arguments)
+                self._native = self._make(*self._arguments)
         except BaseException:
             self._lock.release()
             raise
@@ -42,7 +41,7 @@ class Owned(Generic[Native]):
         self._lock.release()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Owned, self._recipe
+        return Owned, (self._make, *self._arguments)
 
     def _leave_to_parent(self) -> None:
         # Its threads and its GPU context did not come along, so even its destructor would hang.

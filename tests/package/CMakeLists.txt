@@ -24,7 +24,8 @@ ldpc_add_script_test(package.exports exports.sh)
 ldpc_add_script_test(package.find_package find_package.sh)
 ldpc_add_script_test(package.pkg_config pkg_config.sh)
 ldpc_add_script_test(package.deb deb.sh)
-ldpc_add_script_test(package.fetch_content fetch_content.sh)
+# The two that are named Slow compile the whole library again.
+ldpc_add_script_test(package.Slow_fetch_content fetch_content.sh)
 
 ldpc_add_script_test(python.wheel python_wheel.sh)
 ldpc_add_script_test(python.pytest python_tests.sh NEEDS python.wheel)
@@ -32,7 +33,7 @@ ldpc_add_script_test(examples.iterative_receiver.py python_example.sh NEEDS pyth
                      ARGS iterative_receiver.py 200 numpy)
 ldpc_add_script_test(examples.quantum_memory.py python_example.sh NEEDS python.wheel
                      ARGS quantum_memory.py 200 sinter stim)
-ldpc_add_script_test(python.git_url python_git_url.sh)
+ldpc_add_script_test(python.Slow_git_url python_git_url.sh)
 ldpc_add_script_test(gnuradio.module gnuradio.sh)
 
 ldpc_add_script_test(manual.README example.sh ARGS README.md cpp)
