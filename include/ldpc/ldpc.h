@@ -13,7 +13,11 @@
 #include "ldpc/export.h"
 
 #ifdef __cplusplus
+/* As in C, so that a wrong value can be refused. */
+#define LDPC_ENUM_RANGE : unsigned
 extern "C" {
+#else
+#define LDPC_ENUM_RANGE
 #endif
 
 typedef enum ldpc_result {
@@ -25,7 +29,7 @@ typedef enum ldpc_result {
   LDPC_ERROR_QUEUE_FULL = 5 /* nothing was taken: try again when earlier work has ended */
 } ldpc_result;
 
-typedef enum ldpc_llr_format {
+typedef enum ldpc_llr_format LDPC_ENUM_RANGE {
   LDPC_F32 = 0,
   LDPC_F16 = 1,
   LDPC_I8 = 2,

@@ -23,7 +23,7 @@ typedef struct ldpc_nr_transport_block {
   uint32_t groups_sent;
 } ldpc_nr_transport_block;
 
-typedef enum ldpc_nr_crc {
+typedef enum ldpc_nr_crc LDPC_ENUM_RANGE {
   LDPC_NR_NO_CRC = 0,
   LDPC_NR_CRC16 = 1,
   LDPC_NR_CRC24A = 2,

@@ -35,16 +35,31 @@ SparseRows SparseRows::transposed() const {
 void SparseRows::add_up_rows(const std::uint8_t* chosen, std::uint8_t* sum) const {
   std::fill_n(sum, packed_size(width), 0);
   const std::size_t bytes = packed_size(height());
-  for (std::size_t byte = 0; byte < bytes; ++byte) {
-    for (std::uint64_t eight = 0; byte + sizeof eight < bytes; byte += sizeof eight) {
-      std::memcpy(&eight, chosen + byte, sizeof eight);
-      if (eight != 0) break;
-    }
-    for (unsigned bits = chosen[byte]; bits != 0; bits &= bits - 1) {
-      for (const std::uint32_t one : (*this)[8 * byte + 7 - std::countr_zero(bits)])
+  const auto add = [&](std::size_t byte, std::uint64_t bits) {
+    for (; bits != 0; bits &= bits - 1) {
+      for (const std::uint32_t one : (*this)[8 * byte + (std::countr_zero(bits) ^ 7)])
         sum[one / 8] ^= 0x80U >> (one % 8);
     }
+  };
+  const auto word_at = [&](std::size_t byte) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, chosen + byte, sizeof word);
+    return word;
+  };
+  // Few rows are chosen, at random. Noting the words that have any first saves most of the
+  // branches.
+  std::size_t byte = 0;
+  while (byte + 8 <= bytes) {
+    const std::size_t first = byte;
+    std::uint64_t busy = 0;
+    for (int i = 0; i < 64 && byte + 8 <= bytes; ++i, byte += 8)
+      busy |= std::uint64_t{word_at(byte) != 0} << i;
+    for (; busy != 0; busy &= busy - 1) {
+      const std::size_t at = first + 8 * static_cast<std::size_t>(std::countr_zero(busy));
+      add(at, word_at(at));
+    }
   }
+  for (; byte < bytes; ++byte) add(byte, chosen[byte]);
 }
 
 SparseRows rows_from_entries(std::size_t height, std::size_t width, std::vector<Entry> ones) {

@@ -139,6 +139,13 @@ HWY_INLINE V times_sign(V v, V sign) {
 /// One bit for each lane, lane 0 lowest.
 template <typename T, typename Mask>
 HWY_INLINE std::uint64_t bits_of(Mask mask) {
+#if HWY_TARGET == HWY_AVX2
+  // Highway takes `pext` here, which costs Zen 1 and 2 over a hundred cycles.
+  if constexpr (sizeof(T) == 2) {
+    return static_cast<std::uint32_t>(_mm_movemask_epi8(
+        _mm_packs_epi16(_mm256_castsi256_si128(mask.raw), _mm256_extracti128_si256(mask.raw, 1))));
+  }
+#endif
   std::uint64_t bits = 0;
   hn::StoreMaskBits(Tag<T>(), mask, reinterpret_cast<std::uint8_t*>(&bits));
   return bits;

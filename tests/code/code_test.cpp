@@ -106,10 +106,10 @@ TEST(AnyMatrix, RefusesBadAndOversizedMatrices) {
 
 TEST(AnyMatrix, FindsTheMessageOnlyWhenAskedAndRefusesPastTheLimit) {
   std::vector<Block> blocks;
-  for (std::uint32_t i = 0; i < 48; ++i) blocks.push_back({i / 8, i % 8, i * i * i * 7919 % 50000});
-  const Code code = Code::from_blocks(50000, 6, 8, blocks);
-  EXPECT_EQ(code.punctured(Positions{1}).sent(), 399999U);
-  EXPECT_REFUSED(code.k(), "dense elimination");
+  for (std::uint32_t i = 0; i < 18; ++i) blocks.push_back({i / 6, i % 6, i * i});
+  const Code code = Code::from_blocks(100000, 3, 6, blocks);
+  EXPECT_EQ(code.punctured(Positions{1}).sent(), 599999U);
+  EXPECT_REFUSED(code.info_positions(), "dense elimination");
 }
 
 TEST(AnyMatrix, ThreadsShareOneSearchForTheMessage) {

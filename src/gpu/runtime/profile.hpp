@@ -26,8 +26,8 @@ struct Profile {
   /// OpenCL compilers for CPUs take minutes over a kernel with many barriers, and PoCL may then
   /// overflow its stack or compile it wrongly (docs/gpu.md).
   bool unrolls = true;
-  /// Registers that the compiler needs beyond what it does for an H100.
-  std::size_t spare_registers = 0;
+  /// Registers that a budget leaves free, so that the compiler spills none (tests/machine_code).
+  std::size_t spare_registers = 2;
   std::size_t table_threads = 1024;
   std::size_t recovery_threads = 1024;
   /// The most that a design plans for.

@@ -37,11 +37,9 @@ class BudgetSearch {
         profile_(request.limits.profile()),
         demand_(demand),
         inline_period_(inline_period),
-        reserved_(
-            fixed_registers +
-            (std::getenv("SPARE") ? std::atoi(std::getenv("SPARE")) : profile_.spare_registers) +
-            std::ranges::max(demand.working_registers) +
-            (inline_period > 1 ? registers_for_calls : 0)),
+        reserved_(fixed_registers + profile_.spare_registers +
+                  std::ranges::max(demand.working_registers) +
+                  (inline_period > 1 ? registers_for_calls : 0)),
         accesses_(running_totals(demand.columns, [](const auto& column) { return column.second; })),
         addresses_(running_totals(demand.shifts, [](const auto& shift) { return shift.second; })),
         compressed_edges_(

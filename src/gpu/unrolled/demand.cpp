@@ -26,9 +26,10 @@ std::size_t logic_per_edge(const Request& request) {
 std::size_t registers_to_update(const Plan& plan, const ThreadMap& map, const MappedLayer& layer) {
   // An edge has a value, an address and a message, whose packed word is free meanwhile.
   std::size_t registers = layer.degree * 23 / 10;
-  for (std::size_t edge = layer.first; edge < layer.end(); ++edge) {
-    if (map.edges[edge].copy > 0) ++registers;
-  }
+  std::size_t copies = 0;
+  for (std::size_t edge = layer.first; edge < layer.end(); ++edge)
+    copies += map.edges[edge].copy > 0 ? 1 : 0;
+  registers += copies * 5 / 3;
   if (plan.rule == Rule::n_best) registers += 3 * std::min<std::size_t>(plan.best, layer.degree);
   return registers;
 }

@@ -14,8 +14,9 @@ HWY_BEFORE_NAMESPACE();
 namespace ldpc::link::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Four words of 128 bits, so that their multiplications overlap.
-constexpr std::size_t fold_stride = 64;
+constexpr std::size_t word_bytes = 16;
+/// So many words are folded side by side, so that their multiplications overlap.
+constexpr std::size_t stride_words = 4;
 
 using Bytes = hn::Full128<std::uint8_t>;
 using Halves = hn::Full128<std::uint64_t>;
@@ -28,26 +29,33 @@ HWY_INLINE hn::Vec<Halves> word_at(const std::uint8_t* data) {
   return hn::BitCast(Halves(), reversed(hn::LoadU(Bytes(), data)));
 }
 
-/// Shortens strides of data, with `remainder` added to their start, to one stride that has the
-/// same CRC.
-void fold(std::uint32_t remainder, const std::uint8_t* data, std::size_t strides,
-          const std::uint64_t* factors, std::uint8_t* folded) {
-  constexpr std::size_t words = fold_stride / 16;
-  const std::array<std::uint64_t, 2> start = {0, std::uint64_t{remainder} << 32};
+HWY_INLINE hn::Vec<Halves> moved_onto(hn::Vec<Halves> sum, const std::uint64_t* factors,
+                                      hn::Vec<Halves> word) {
   const auto factor = hn::LoadU(Halves(), factors);
-  hn::Vec<Halves> sums[words];
-  for (std::size_t i = 0; i < words; ++i) sums[i] = word_at(data + 16 * i);
-  sums[0] = hn::Xor(sums[0], hn::LoadU(Halves(), start.data()));
-  for (std::size_t stride = 1; stride < strides; ++stride) {
+  return hn::Xor(hn::Xor(hn::CLMulLower(sum, factor), hn::CLMulUpper(sum, factor)), word);
+}
+
+/// Shortens at least a stride of words, with `remainder` added to their start, to one word that has
+/// the same CRC.
+void fold(std::uint32_t remainder, const std::uint8_t* data, std::size_t words,
+          const std::uint64_t* factors, std::uint8_t* folded) {
+  const auto start = hn::Set(Halves(), std::uint64_t{remainder} << 32);
+  hn::Vec<Halves> sums[stride_words];
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < words; ++i) {
-      const auto moved = hn::Xor(hn::CLMulLower(sums[i], factor), hn::CLMulUpper(sums[i], factor));
-      sums[i] = hn::Xor(moved, word_at(data + stride * fold_stride + 16 * i));
-    }
+  for (std::size_t i = 0; i < stride_words; ++i) sums[i] = word_at(data + word_bytes * i);
+  sums[0] = hn::Xor(sums[0], hn::InterleaveLower(Halves(), hn::Zero(Halves()), start));
+  std::size_t next = stride_words;
+  for (; next + stride_words <= words; next += stride_words) {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < stride_words; ++i)
+      sums[i] = moved_onto(sums[i], factors, word_at(data + word_bytes * (next + i)));
   }
-  for (std::size_t i = 0; i < words; ++i) {
-    hn::StoreU(reversed(hn::BitCast(Bytes(), sums[i])), Bytes(), folded + 16 * i);
-  }
+  auto sum = sums[0];
+#pragma GCC unroll 3
+  for (std::size_t i = 1; i < stride_words; ++i) sum = moved_onto(sum, factors + 2, sums[i]);
+  for (; next < words; ++next)
+    sum = moved_onto(sum, factors + 2, word_at(data + word_bytes * next));
+  hn::StoreU(reversed(hn::BitCast(Bytes(), sum)), Bytes(), folded);
 }
 
 }  // namespace ldpc::link::HWY_NAMESPACE
@@ -57,7 +65,8 @@ HWY_AFTER_NAMESPACE();
 namespace ldpc::link {
 namespace {
 
-constexpr std::size_t stride_bits = 8 * HWY_STATIC_DISPATCH(fold_stride);
+constexpr std::size_t fold_bits = 8 * HWY_STATIC_DISPATCH(word_bytes);
+constexpr std::size_t stride_bits = fold_bits * HWY_STATIC_DISPATCH(stride_words);
 
 }  // namespace
 
@@ -67,15 +76,16 @@ Crc::Crc(std::uint32_t polynomial)
     : Divider({polynomial << (std::countl_zero(polynomial) + 1)}),
       polynomial_(polynomial),
       bits_(static_cast<std::size_t>(31 - std::countl_zero(polynomial))),
-      fold_factors_{power_of_x(stride_bits), power_of_x(stride_bits + 64)} {}
+      fold_factors_{power_of_x(stride_bits), power_of_x(stride_bits + 64), power_of_x(fold_bits),
+                    power_of_x(fold_bits + 64)} {}
 
 Crc::Remainder Crc::divide(const std::uint8_t* data, std::size_t count, Remainder remainder) const {
-  const std::size_t strides = count / stride_bits;
-  if (strides < 2) return Divider::divide(data, count, remainder);
-  std::array<std::uint8_t, stride_bits / 8> folded = {};
-  HWY_DYNAMIC_DISPATCH(fold)(remainder[0], data, strides, fold_factors_.data(), folded.data());
-  return Divider::divide(data + strides * folded.size(), count % stride_bits,
-                         Divider::divide(folded.data(), stride_bits));
+  if (count < stride_bits) return Divider::divide(data, count, remainder);
+  const std::size_t words = count / fold_bits;
+  std::array<std::uint8_t, fold_bits / 8> folded = {};
+  HWY_DYNAMIC_DISPATCH(fold)(remainder[0], data, words, fold_factors_.data(), folded.data());
+  return Divider::divide(data + words * folded.size(), count % fold_bits,
+                         Divider::divide(folded.data(), fold_bits));
 }
 
 std::uint64_t Crc::power_of_x(std::size_t exponent) const {

@@ -39,8 +39,9 @@ class Crc : public Divider<std::uint32_t, 1, 16> {
 
   std::uint32_t polynomial_;
   std::size_t bits_;
-  /// Move the low and the high half of a 128-bit word on by one stride of the folding.
-  std::array<std::uint64_t, 2> fold_factors_;
+  /// Move the low and the high half of a 128-bit word on by one stride of the folding, and by one
+  /// word.
+  std::array<std::uint64_t, 4> fold_factors_;
 };
 
 /// What so many zero bits make of a remainder, in a few nanoseconds.

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "link/common/divider.hpp"
+#include "link/common/crc.hpp"
+#include "support/prefetch.hpp"
 
 namespace ldpc::dvbs2 {
 namespace {
@@ -45,15 +46,8 @@ void scramble_baseband(std::span<std::uint8_t> frame) {
 }
 
 std::uint8_t crc8_of(std::span<const std::uint8_t> bytes) {
-  static const link::Divider<std::uint32_t, 1, 16> divider({0xd5U << 24});
-  // x^93 is 1 modulo the polynomial, so bytes that far apart may be added first.
-  constexpr std::size_t period = 93;
-  std::array<std::uint8_t, 96> folded = {};
-  for (; !bytes.empty(); bytes = bytes.first(bytes.size() - std::min(bytes.size(), period))) {
-    const auto last = bytes.last(std::min(bytes.size(), period));
-    add_bytes(folded.end() - last.size(), last.data(), last.size());
-  }
-  return static_cast<std::uint8_t>(divider.divide(folded.data(), 8 * folded.size())[0] >> 24);
+  static const link::Crc crc(0x1d5);
+  return static_cast<std::uint8_t>(crc.divide(bytes.data(), 8 * bytes.size())[0] >> 24);
 }
 
 bool PacketAssembler::takes(std::span<const std::uint8_t> header) {
@@ -110,8 +104,12 @@ void PacketAssembler::add(std::span<const std::uint8_t> frame) {
   }
   if (data.empty()) return;
   if (!open_.empty()) emit_checked(open_, data[0]);
-  for (; data.size() > unit_bytes_; data = data.subspan(unit_bytes_))
+  for (; data.size() > unit_bytes_; data = data.subspan(unit_bytes_)) {
+    // The next frame is likely to follow this one in memory, and both ends are outside the caches.
+    prefetch(data.data(), frame.size(), unit_bytes_);
+    prefetch(output_.data(), output_.size() + 8 * packet_bytes, packet_bytes);
     emit_checked(data.first(unit_bytes_), data[unit_bytes_]);
+  }
   open_.assign(data.begin(), data.end());
 }
 

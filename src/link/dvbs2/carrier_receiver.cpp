@@ -78,32 +78,34 @@ class CarrierReceiver::Impl {
   }
 
   void scan(const Window& window) {
-    sent_.clear();
-    std::size_t taken = 0;
-    decoder_.start([&](const DecodedFrame& frame) { take(sent_[taken++], frame); });
-    while (const auto frame = finder_.next(window)) add(window, *frame);
+    decoder_.run(
+        [&] {
+          std::optional<FrameJob> job;
+          while (const auto frame = finder_.next(window)) {
+            if ((job = job_for(window, *frame))) break;
+          }
+          return job;
+        },
+        [&](const DecodedFrame& frame) { take(frame); });
+    if (has_seen_very_low_snr_) {
+      warnings_.give(Kind::very_low_snr,
+                     [] { return "very-low-SNR frames are not supported, and are skipped"; });
+    }
     if (finder_.searched() > 20 * longest_frame) warn_of_no_frames(finder_.searched());
-    decoder_.finish();
   }
 
-  struct SentFrame {
-    FoundFrame found;
-    /// No frame of data is missing before it.
-    bool continues = false;
-  };
-
-  void add(const Window& window, const FoundFrame& frame) {
+  /// This and `take` may run at once, so they share no member.
+  std::optional<FrameJob> job_for(const Window& window, const FoundFrame& frame) {
     const Signalling& signalling = frame.signalling();
     has_seen_header_ = true;
     is_unbroken_ = is_unbroken_ && frame.position == next_position_;
     next_position_ = frame.end();
     const modem::Channel channel = tracker_.update(window, frame, scrambling_);
     if (signalling.kind == Signalling::Kind::very_low_snr) {
-      warnings_.give(Kind::very_low_snr,
-                     [] { return "very-low-SNR frames are not supported, and are skipped"; });
+      has_seen_very_low_snr_ = true;
       is_unbroken_ = false;
     }
-    if (signalling.mode == nullptr) return;
+    if (signalling.mode == nullptr) return std::nullopt;
 
     const modem::DvbMode& mode = *signalling.mode;
     auto known = framings_.find(&mode);
@@ -113,12 +115,17 @@ class CarrierReceiver::Impl {
     modem::SymbolChannel undoing = known->second.demapper.undoing(channel);
     undoing.has_pilots = signalling.has_pilots ? 1 : 0;
     undoing.is_scrambled = 1;
-    sent_.push_back({frame, std::exchange(is_unbroken_, true)});
-    decoder_.add({&known->second, window.at(frame.position + header_symbols),
-                  signalling.symbols - header_symbols, undoing, channel.esn0});
+    return FrameJob{&known->second,
+                    window.at(frame.position + header_symbols),
+                    signalling.symbols - header_symbols,
+                    undoing,
+                    channel.esn0,
+                    frame,
+                    std::exchange(is_unbroken_, true)};
   }
 
-  void take(const SentFrame& sent, const DecodedFrame& frame) {
+  void take(const DecodedFrame& frame) {
+    const FrameJob& sent = frame.job;
     const std::size_t before = bytes_.size();
     if (!sent.continues || !frame.status.ok) packets_.interrupt();
     if (frame.status.ok) {
@@ -182,7 +189,7 @@ class CarrierReceiver::Impl {
   ChannelTracker tracker_;
   std::uint64_t next_position_ = UINT64_MAX;
   bool is_unbroken_ = false;
-  std::vector<SentFrame> sent_;
+  bool has_seen_very_low_snr_ = false;
 
   std::vector<std::uint8_t> bytes_;
   std::vector<CarrierFrame> frames_;

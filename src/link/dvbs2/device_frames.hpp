@@ -28,7 +28,7 @@ class DeviceFrames {
   void prepare(const Framing& framing);
   void finish_compiling();
 
-  /// There are two places for chunks.
+  /// One thread may begin a place while another finishes a different one.
   void begin(std::size_t place, std::span<const FrameJob> jobs);
   /// Fills in the words of the frames that the device took.
   void finish(std::size_t place, std::span<DecodedWord> words);
@@ -84,7 +84,7 @@ class DeviceFrames {
   gpu::Buffer scrambling_, points_;
   std::map<const Framing*, std::uint32_t> first_points_;
   std::array<Lane, 4> lanes_;
-  std::array<Place, 2> places_;
+  std::array<Place, chunk_places> places_;
   std::map<const void*, KnownCode> codes_;
   /// The first is being built.
   std::deque<KnownCode*> waiting_;

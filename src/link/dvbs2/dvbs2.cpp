@@ -64,26 +64,26 @@ struct Receiver::Impl : Framing {
 
   void decode(std::span<const std::complex<float>> input, std::span<std::uint8_t> payloads,
               std::span<Status> status, std::optional<double> esn0) {
-    std::size_t done = 0;
-    decoder.start([&](const DecodedFrame& frame) {
-      std::ranges::copy(frame.payload, &payloads[done * payload_bytes]);
-      if (!status.empty()) status[done] = frame.status;
-      ++done;
+    const std::size_t frames = input.size() / symbols;
+    const auto frame = [&](std::size_t index) { return input.subspan(index * symbols, symbols); };
+    channels.resize(frames);
+    decoder.workers().for_each(frames, [&](std::size_t /*thread*/, std::size_t index) {
+      channels[index] = demapper.estimate(frame(index), esn0);
     });
-    for (std::size_t left = input.size() / symbols; left > 0; left -= channels.size()) {
-      const auto frame = [&](std::size_t index) {
-        return input.last((left - index) * symbols).first(symbols);
-      };
-      channels.resize(std::min(left, decoder.chunk_frames()));
-      decoder.workers().for_each(channels.size(), [&](std::size_t /*thread*/, std::size_t index) {
-        channels[index] = demapper.estimate(frame(index), esn0);
-      });
-      for (std::size_t index = 0; index < channels.size(); ++index) {
-        decoder.add({this, frame(index).data(), symbols, demapper.undoing(channels[index]),
-                     channels[index].esn0});
-      }
-    }
-    decoder.finish();
+    std::size_t given = 0;
+    std::size_t done = 0;
+    decoder.run(
+        [&]() -> std::optional<FrameJob> {
+          if (given == frames) return std::nullopt;
+          const modem::Channel& channel = channels[given];
+          return FrameJob{this, frame(given++).data(), symbols, demapper.undoing(channel),
+                          channel.esn0};
+        },
+        [&](const DecodedFrame& decoded) {
+          std::ranges::copy(decoded.payload, &payloads[done * payload_bytes]);
+          if (!status.empty()) status[done] = decoded.status;
+          ++done;
+        });
   }
 
   FrameDecoder decoder;

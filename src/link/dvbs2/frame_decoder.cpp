@@ -35,6 +35,7 @@ FrameDecoder::FrameDecoder(const Code& typical, LlrFormat format,
       });
   if (device_) {
     chunk_frames_ = device_->chunk_frames();
+    stages_.emplace(2);
     backend_ = device_->device().backend();
   } else {
     on_host_.backend = on_host(execution).backend;
@@ -59,40 +60,42 @@ Decoder& FrameDecoder::host_decoder(HostThread& thread, const Code& code) {
   return thread.decoders.try_emplace(&graph_of(code), code, options_, on_host_).first->second;
 }
 
-void FrameDecoder::start(std::function<void(const DecodedFrame&)> take) {
-  take_ = std::move(take);
+void FrameDecoder::run(const Next& next, const Take& take) {
   for (auto& chunk : chunks_) chunk.clear();
-}
-
-void FrameDecoder::add(const FrameJob& job) {
-  // A chunk is uploaded whole, with whatever lies between its frames.
-  constexpr std::ptrdiff_t most_bytes = 64 << 20;
-  const auto address = [](const FrameJob& of) { return static_cast<const std::byte*>(of.symbols); };
-  const std::vector<FrameJob>& open = chunks_.at(filling_);
-  if (open.size() == chunk_frames_ ||
-      (!open.empty() && address(job) - address(open.front()) > most_bytes))
-    send_chunk();
-  chunks_.at(filling_).push_back(job);
-}
-
-void FrameDecoder::finish() {
-  send_chunk();
-  send_chunk();
-}
-
-void FrameDecoder::send_chunk() {
+  std::optional<FrameJob> coming = next();
+  const auto is_empty = [](const auto& chunk) { return chunk.empty(); };
   try {
-    if (device_) device_->begin(filling_, chunks_.at(filling_));
-    filling_ = 1 - filling_;
-    deliver(filling_);
+    for (std::size_t turn = 0; coming || !std::ranges::all_of(chunks_, is_empty); ++turn) {
+      const std::size_t oldest = (turn + 1) % chunk_places;
+      const auto stage = [&](std::size_t /*thread*/, std::size_t number) {
+        number == 0 ? gather(turn % chunk_places, next, coming) : deliver(oldest, take);
+      };
+      if (stages_ && coming && !chunks_.at(oldest).empty()) {
+        stages_->for_each(2, stage);
+      } else {
+        for (const std::size_t number : {0, 1}) stage(0, number);
+      }
+      chunks_.at(oldest).clear();
+    }
   } catch (...) {
     if (device_) device_->settle();
     throw;
   }
-  chunks_.at(filling_).clear();
 }
 
-void FrameDecoder::deliver(std::size_t place) {
+void FrameDecoder::gather(std::size_t place, const Next& next, std::optional<FrameJob>& coming) {
+  // A chunk is uploaded whole, with whatever lies between its frames.
+  constexpr std::ptrdiff_t most_bytes = 64 << 20;
+  const auto address = [](const FrameJob& of) { return static_cast<const std::byte*>(of.symbols); };
+  std::vector<FrameJob>& jobs = chunks_.at(place);
+  for (; coming && jobs.size() < chunk_frames_; coming = next()) {
+    if (!jobs.empty() && address(*coming) - address(jobs.front()) > most_bytes) break;
+    jobs.push_back(*coming);
+  }
+  if (device_) device_->begin(place, jobs);
+}
+
+void FrameDecoder::deliver(std::size_t place, const Take& take) {
   const std::vector<FrameJob>& jobs = chunks_.at(place);
   if (jobs.empty()) return;
   words_.assign(jobs.size(), {});
@@ -124,10 +127,10 @@ void FrameDecoder::deliver(std::size_t place) {
     const auto corrected = BchAccess::correct(framing.bch, word.limbs, payload.data());
     if (bits % 8 != 0) payload.back() &= 0xff00U >> bits % 8;
     const bool ok = corrected && (word.status.converged || !link::all_zero(payload.data(), bits));
-    take_({jobs[index],
-           payload,
-           {ok, static_cast<std::uint8_t>(corrected.value_or(0)), word.status,
-            static_cast<float>(10 * std::log10(jobs[index].esn0))}});
+    take({jobs[index],
+          payload,
+          {ok, static_cast<std::uint8_t>(corrected.value_or(0)), word.status,
+           static_cast<float>(10 * std::log10(jobs[index].esn0))}});
   }
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,11 +34,12 @@ class FrameDecoder {
   void prepare(const Framing& framing);
   void finish_compiling();
 
-  /// The frames of a run lie in one array, in order. They and their framings must stay until
-  /// `finish`, or until one of these throws.
-  void start(std::function<void(const DecodedFrame&)> take);
-  void add(const FrameJob& job);
-  void finish();
+  using Next = std::function<std::optional<FrameJob>()>;
+  using Take = std::function<void(const DecodedFrame&)>;
+
+  /// Decodes frames until `next` has no more. They lie in one array, in order. With a device,
+  /// `next` and `take` may run at the same time.
+  void run(const Next& next, const Take& take);
 
   [[nodiscard]] std::size_t chunk_frames() const { return chunk_frames_; }
   [[nodiscard]] Workers& workers() { return workers_; }
@@ -51,8 +53,8 @@ class FrameDecoder {
   };
 
   Decoder& host_decoder(HostThread& thread, const Code& code);
-  void send_chunk();
-  void deliver(std::size_t place);
+  void gather(std::size_t place, const Next& next, std::optional<FrameJob>& coming);
+  void deliver(std::size_t place, const Take& take);
 
   LlrFormat format_;
   std::vector<std::int8_t> scrambling_;
@@ -64,10 +66,9 @@ class FrameDecoder {
   std::size_t chunk_frames_;
   std::string backend_;
 
-  std::function<void(const DecodedFrame&)> take_;
-  /// One fills while the other is on the device.
-  std::array<std::vector<FrameJob>, 2> chunks_;
-  std::size_t filling_ = 0;
+  /// A fast device outruns one host thread, so gathering and delivering each have their own.
+  std::optional<Workers> stages_;
+  std::array<std::vector<FrameJob>, chunk_places> chunks_;
   std::vector<DecodedWord> words_;
   std::vector<std::uint8_t> host_bits_;
 };

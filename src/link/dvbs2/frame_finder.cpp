@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "support/prefetch.hpp"
+
 namespace ldpc::dvbs2 {
 namespace {
 
@@ -70,10 +72,11 @@ std::array<std::array<float, search_step>, 2> start_fits(const Window& window,
   return fits;
 }
 
-FoundFrame frame_at(const Window& window, std::uint64_t position, bool is_mirrored) {
+FoundFrame frame_at(const Window& window, std::uint64_t position, bool is_mirrored,
+                    std::optional<std::uint32_t> expected = std::nullopt) {
   Header header;
   window.read(position, is_mirrored, header);
-  return {position, match_header(header), is_mirrored};
+  return {position, match_header(header, expected), is_mirrored};
 }
 
 }  // namespace
@@ -107,8 +110,11 @@ FrameFinder::Verdict FrameFinder::follow(const Window& window, const FoundFrame&
     // The last frame may have been cut short, and hide a shorter one.
     return window.is_last ? Verdict::no : Verdict::not_yet_known;
   }
-  const FoundFrame frame = frame_at(window, last.end(), last.is_mirrored);
+  const FoundFrame frame = frame_at(window, last.end(), last.is_mirrored, last.header.pls);
   if (frame.header.fit < std::max(least_expected_fit, 0.35 * usual_fit_)) return Verdict::no;
+  const std::size_t symbol_bytes = 2 * bytes_per_llr(window.format);
+  prefetch(window.at(frame.position), frame.signalling().symbols * symbol_bytes,
+           header_symbols * symbol_bytes);
   usual_fit_ += (frame.header.fit - usual_fit_) / 8;
   found_ = frame;
   return Verdict::yes;

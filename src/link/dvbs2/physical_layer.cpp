@@ -80,28 +80,30 @@ const Signalling& signalling_of(std::uint32_t pls) {
   return all[pls];
 }
 
-void erase_impulses(std::span<Symbol> symbols) {
+double erase_impulses(std::span<Symbol> symbols) {
   for (;;) {
-    double sum = 0;
-    double peak = 0;
-    for (const Symbol symbol : symbols) {
-      sum += power_of(symbol);
-      peak = std::max(peak, power_of(symbol));
-    }
+    const auto [sum, peak] = sum_and_peak(symbols, [](Symbol symbol) { return power_of(symbol); });
     const double limit = 8 * sum / static_cast<double>(symbols.size());
-    if (peak <= limit) return;
+    if (peak <= limit) return sum;
     std::ranges::replace_if(
         symbols, [&](Symbol symbol) { return power_of(symbol) > limit; }, Symbol());
   }
 }
 
-HeaderMatch match_header(Header received) {
-  erase_impulses(received);
-  double power = 0;
-  Symbol start = 0;
-  for (std::size_t i = 0; i < header_symbols; ++i) power += power_of(received[i]);
+HeaderMatch match_header(Header received, std::optional<std::uint32_t> expected) {
+  const double power = erase_impulses(received);
   if (power == 0) return {};
+  if (expected) {
+    // No two headers correlate by more than 38 / 90, so no other can beat such a fit.
+    constexpr double unbeatable = (1 + 38.0 / 90) / 2;
+    const Header& sent = signalling_of(*expected).header;
+    Symbol sum = 0;
+    for (std::size_t i = 0; i < header_symbols; ++i) sum += times_conjugate(received[i], sent[i]);
+    const double fit = power_of(sum) / (header_symbols * power);
+    if (fit > unbeatable) return {*expected, fit};
+  }
   const Header& plain = signalling_of(0).header;
+  Symbol start = 0;
   for (std::size_t i = 0; i < start_symbols; ++i) start += times_conjugate(received[i], plain[i]);
 
   HeaderMatch best;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -43,8 +46,9 @@ struct HeaderMatch {
   double fit = 0;
 };
 
-/// The likeliest code that is not reserved, at any phase. Impulses are ignored.
-HeaderMatch match_header(Header received);
+/// The likeliest code that is not reserved, at any phase. Impulses are ignored. An `expected` code
+/// only saves time.
+HeaderMatch match_header(Header received, std::optional<std::uint32_t> expected);
 
 /// I and Q of the factor that scrambles each symbol after a header. Throws InputError for a number
 /// that no code has.
@@ -58,7 +62,17 @@ inline double power_of(Symbol symbol) {
   return symbol.real() * symbol.real() + symbol.imag() * symbol.imag();
 }
 
-/// Sets to zero those of far more than the mean power.
-void erase_impulses(std::span<Symbol> symbols);
+/// Of a measure that is never negative. The reduction does not wait for each addition in turn.
+template <typename Measure>
+std::pair<double, double> sum_and_peak(std::span<const Symbol> symbols, const Measure& measure) {
+  using Both = std::pair<double, double>;
+  return std::transform_reduce(
+      symbols.begin(), symbols.end(), Both(),
+      [](Both a, Both b) { return Both(a.first + b.first, std::max(a.second, b.second)); },
+      [&](Symbol symbol) { return Both(measure(symbol), measure(symbol)); });
+}
+
+/// Sets to zero those of far more than the mean power, and returns the power of the rest.
+double erase_impulses(std::span<Symbol> symbols);
 
 }  // namespace ldpc::dvbs2
