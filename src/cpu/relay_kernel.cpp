@@ -54,8 +54,7 @@ void turn_summaries_over(const RelayPlan& plan, const RelaySweep& sweep) {
 HWY_INLINE Steps message_from(const Step* summary, Steps sent) {
   const Steps magnitude =
       get(summary, smallest) ^ hn::Min(hn::Abs(sent), get(summary, second_smallest));
-  const Steps is_negative = hn::BroadcastSignBit(sent ^ get(summary, parity));
-  return (magnitude ^ is_negative) - is_negative;
+  return times_sign(magnitude, sent ^ get(summary, parity));
 }
 
 HWY_INLINE void add_to_summary(Step* summary, Steps sent, Steps guess) {
@@ -66,44 +65,74 @@ HWY_INLINE void add_to_summary(Step* summary, Steps sent, Steps guess) {
   put(get(summary, parity) ^ ((sent & splat<Step>(sign_parity)) | guess), summary, parity);
 }
 
-void update_columns(const RelayPlan& plan, const RelaySweep& sweep) {
-  const Tag<std::uint16_t> unsigned_tag;
-  const auto least = hn::LoadU(unsigned_tag, sweep.least.data());
-  const auto span = hn::LoadU(unsigned_tag, sweep.span.data());
-  const auto key = hn::LoadU(unsigned_tag, sweep.key.data());
-  const auto multiplier = hn::LoadU(unsigned_tag, sweep.multiplier.data());
-  const auto restarts = lanes_in(sweep.starts_leg);
-  const auto is_new = lanes_in(sweep.starts_shot);
+/// What all the columns of an iteration share, by value, since a vector's store may alias anything.
+struct ColumnSweep {
+  Vec<std::uint16_t> least, span, key, multiplier;
+  decltype(lanes_in(0)) restarts, is_new;
+  Step* summaries;
+};
+
+/// `state` is the column's shift and then its messages. Returns the lanes that guess an error. With
+/// a `degree`, the messages stay in registers between the two passes.
+template <std::size_t degree>
+HWY_INLINE LaneMask update_column(const ColumnSweep& sweep, std::span<const std::uint32_t> checks,
+                                  Step prior_steps, std::uint16_t key, Step* state) {
+  const std::size_t count = degree > 0 ? degree : checks.size();
+  const Steps prior = splat<Step>(prior_steps);
+  const auto draw = (hn::Set(Tag<std::uint16_t>(), key) ^ sweep.key) * sweep.multiplier;
+  const Steps strength = hn::BitCast(Tag<Step>(), sweep.least + hn::MulHigh(draw, sweep.span));
+  Steps shift = hn::MulFixedPoint15(strength, hn::IfThenZeroElse(sweep.is_new, get(state)));
+  Steps kept[std::max<std::size_t>(degree, 1)];  // NOLINT(*-avoid-c-arrays)
+#pragma GCC unroll 6
+  for (std::size_t edge = 0; edge < count; ++edge) {
+    const Steps message = message_from(sweep.summaries + 2 * summary_steps * checks[edge],
+                                       hn::IfThenElse(sweep.restarts, prior, get(state, 1 + edge)));
+    shift += message;
+    if constexpr (degree > 0) {
+      kept[edge] = message;
+    } else {
+      put(message, state, 1 + edge);
+    }
+  }
   const Steps limit = splat<Step>(RelayPlan::shift_limit);
-  Step* const summaries = sweep.summaries;
-  Step* state = sweep.columns;
+  shift = hn::Clamp(shift, hn::Neg(limit), limit);
+  put(shift, state);
+  const Steps marginal = prior + shift;
+  const auto is_error = marginal < splat<Step>(1);
+  const Steps guess = hn::IfThenElseZero(is_error, splat<Step>(guess_parity));
+#pragma GCC unroll 6
+  for (std::size_t edge = 0; edge < count; ++edge) {
+    const Steps sent = marginal - (degree > 0 ? kept[edge] : get(state, 1 + edge));
+    put(sent, state, 1 + edge);
+    add_to_summary(sweep.summaries + 2 * summary_steps * checks[edge] + summary_steps, sent, guess);
+  }
+  return static_cast<LaneMask>(bits_of<Step>(is_error));
+}
+
+void update_columns(const RelayPlan& plan, const RelaySweep& given) {
+  const auto each_lane = [](const auto& values) {
+    return hn::LoadU(Tag<std::uint16_t>(), values.data());
+  };
+  const ColumnSweep sweep = {each_lane(given.least),
+                             each_lane(given.span),
+                             each_lane(given.key),
+                             each_lane(given.multiplier),
+                             lanes_in(given.starts_leg),
+                             lanes_in(given.starts_shot),
+                             given.summaries};
+  Step* state = given.columns;
   for (std::size_t column = 0; column < plan.priors.size(); ++column) {
     const std::span<const std::uint32_t> checks = plan.columns[column];
-    const Steps prior = splat<Step>(plan.priors[column]);
-    const auto draw = (hn::Set(unsigned_tag, plan.keys[column]) ^ key) * multiplier;
-    const Steps strength = hn::BitCast(Tag<Step>(), least + hn::MulHigh(draw, span));
-    Steps shift = hn::MulFixedPoint15(strength, hn::IfThenZeroElse(is_new, get(state)));
-    Step* edge = state + width;
-    for (const std::size_t check : checks) {
-      const Steps message = message_from(summaries + 2 * check * summary_steps,
-                                         hn::IfThenElse(restarts, prior, get(edge)));
-      shift += message;
-      put(message, edge);
-      edge += width;
-    }
-    shift = hn::Clamp(shift, hn::Neg(limit), limit);
-    put(shift, state);
-    const Steps marginal = prior + shift;
-    const auto is_error = marginal < splat<Step>(1);
-    sweep.guesses[column] = static_cast<LaneMask>(bits_of<Step>(is_error));
-    const Steps guess = hn::IfThenElseZero(is_error, splat<Step>(guess_parity));
-    state += width;
-    for (const std::size_t check : checks) {
-      const Steps sent = marginal - get(state);
-      put(sent, state);
-      add_to_summary(summaries + (2 * check + 1) * summary_steps, sent, guess);
-      state += width;
-    }
+    const Step prior = plan.priors[column];
+    const std::uint16_t key = plan.keys[column];
+    const std::size_t degree = checks.size();
+    given.guesses[column] = degree == 3   ? update_column<3>(sweep, checks, prior, key, state)
+                            : degree == 2 ? update_column<2>(sweep, checks, prior, key, state)
+                            : degree == 4 ? update_column<4>(sweep, checks, prior, key, state)
+                            : degree == 5 ? update_column<5>(sweep, checks, prior, key, state)
+                            : degree == 6 ? update_column<6>(sweep, checks, prior, key, state)
+                                          : update_column<0>(sweep, checks, prior, key, state);
+    state += (1 + degree) * width;
   }
 }
 

@@ -157,7 +157,9 @@ void demap_rows(const SymbolLayout layout, const SymbolChannel channel,
     Real turn_im = all_lanes(0);
     load_symbols(symbols + 2 * place, re, im);
     if (channel.is_scrambled != 0) load_symbols(scrambling + 2 * place, turn_re, turn_im);
-    Real found[MOST_SYMBOL_BITS] = {};  // NOLINT(*-avoid-c-arrays)
+    Real found[MOST_SYMBOL_BITS];  // NOLINT(*-avoid-c-arrays)
+#pragma GCC unroll 8
+    for (Real& llr : found) llr = all_lanes(0);
     demap_symbol(&channel, method, bits, points, re, im, turn_re, turn_im, found);
     if constexpr (method == DEMAP_QPSK) {
       hn::StoreInterleaved2(found[1], found[0], Floats(), llrs + 2 * row);

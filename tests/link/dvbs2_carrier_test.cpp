@@ -222,7 +222,9 @@ TEST_P(CarrierOnDevice, GivesWhatTheHostGivesWhileItCompilesAndAfter) {
                        });
   // These share a code, which is all that a stand-in has time to build.
   std::vector<std::uint32_t> modes = {psk8_3_4 + 1, apsk16_3_4, qpsk_3_4};
-  for (std::uint32_t pls = 132; is_real && pls < 250; pls += 7) {
+  // OpenCL drivers build one kernel at a time.
+  const std::uint32_t step = GetParam().label == "cuda" ? 7 : 49;
+  for (std::uint32_t pls = 132; is_real && pls < 250; pls += step) {
     if (dvbs2::signalling_of(pls).mode != nullptr) modes.push_back(pls);
   }
   send(modes, is_real ? 100 : 6, is_real ? 17 : 11);
