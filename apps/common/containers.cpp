@@ -1,6 +1,7 @@
 #include "common/containers.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <matio.h>
 #include <unistd.h>
 #include <zip.h>

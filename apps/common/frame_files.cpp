@@ -1,6 +1,6 @@
 #include "common/frame_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "common/frame_parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/text_parser.hpp"
 #include "ldpc/code.hpp"

@@ -1,6 +1,6 @@
 #include "common/frame_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 

@@ -1,6 +1,6 @@
 #include "common/llr_doubts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

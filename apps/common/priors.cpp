@@ -1,6 +1,6 @@
 #include "common/priors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/npy.hpp"
 #include "ldpc/error.hpp"

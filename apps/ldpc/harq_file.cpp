@@ -1,6 +1,6 @@
 #include "harq_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "ldpc/nr.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,5 +1,5 @@
 // The program that leandvb's --ldpc-helper starts: a frame of 8-bit LLRs in, and one out.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <vector>

@@ -1,6 +1,6 @@
 #include "ldpc/dvbs2.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/random/mersenne_twister.hpp>

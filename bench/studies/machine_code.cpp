@@ -1,6 +1,6 @@
 #include "studies/machine_code.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>

@@ -22,7 +22,7 @@ outputs:
         - cmake --build build --parallel $CPU_COUNT
         - cmake --install build
     requirements:
-      build: &tools
+      build:
         - ${{ compiler("c") }}
         - ${{ compiler("cxx") }}
         - ${{ stdlib("c") }}
@@ -41,7 +41,11 @@ outputs:
     build:
       script: $PYTHON -m pip install --no-deps --no-build-isolation .
     requirements:
-      build: *tools
+      build:
+        - ${{ compiler("cxx") }}
+        - ${{ stdlib("c") }}
+        - cmake
+        - ninja
       host: [fmt, libboost-headers, libhwy, nanobind, opencl-headers, pip, python, scikit-build-core, tbb-devel, zlib]
       run: [numpy >=1.23, python]
     tests:

@@ -1,6 +1,6 @@
 #include "api/backends.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <atomic>

@@ -1,6 +1,6 @@
 #include "ldpc/decoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/backends.hpp"
 #include "api/syndromes.hpp"

@@ -1,6 +1,6 @@
 #include "ldpc/relay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "api/syndromes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

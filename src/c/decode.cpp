@@ -1,5 +1,5 @@
 // The C functions of decoders and streams.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstddef>
 #include <utility>

@@ -1,6 +1,6 @@
 // The standard codes by name, expanded from the tables in codes/.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

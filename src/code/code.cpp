@@ -1,6 +1,6 @@
 #include "ldpc/code.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

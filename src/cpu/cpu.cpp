@@ -1,6 +1,6 @@
 #include "cpu/cpu.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string>

@@ -1,6 +1,6 @@
 #include "gpu/device_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gpu/runtime/waiting.hpp"
 

@@ -1,6 +1,6 @@
 #include "sim/device_transmitter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

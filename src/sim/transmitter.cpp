@@ -1,6 +1,6 @@
 #include "sim/transmitter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "sim/tuner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "support/parse.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ldpc {
 

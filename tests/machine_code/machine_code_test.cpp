@@ -1,5 +1,5 @@
 // What the real compilers make of the check nodes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <fstream>

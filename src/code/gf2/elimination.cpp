@@ -1,6 +1,6 @@
 #include "code/gf2/elimination.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // Reads a matrix file, and tells its format from its content.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

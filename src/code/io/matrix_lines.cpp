@@ -1,6 +1,6 @@
 #include "code/io/matrix_lines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 // Matrices given entry by entry: dense text, Matrix Market and Octave's text format.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

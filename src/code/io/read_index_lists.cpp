@@ -1,7 +1,7 @@
 // Lines of whole numbers that are no alist and no table of shifts: each row's columns, or a table
 // that is mistaken for a matrix.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

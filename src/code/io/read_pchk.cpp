@@ -1,7 +1,7 @@
 // The files of Radford Neal's LDPC software: 32-bit integers, low byte first. After a mark and the
 // sizes, a negative one starts a row and a positive one is a column, both from 1. Zero ends them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

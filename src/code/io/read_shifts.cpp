@@ -1,6 +1,6 @@
 // Quasi-cyclic matrices as tables of shifts: .qc files and bare base matrices.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "gpu/kernel/source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <sstream>

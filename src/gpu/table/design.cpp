@@ -1,6 +1,6 @@
 #include "gpu/table/design.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

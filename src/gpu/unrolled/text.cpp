@@ -1,6 +1,7 @@
 #include "gpu/unrolled/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "link/common/bch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "link/dvbs2/baseband.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,7 @@
 #include "link/dvbs2/framing.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <vector>
 

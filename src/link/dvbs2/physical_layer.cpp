@@ -1,6 +1,6 @@
 #include "link/dvbs2/physical_layer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numbers>

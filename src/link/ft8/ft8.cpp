@@ -1,6 +1,6 @@
 #include "ldpc/ft8.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "link/nr/harq.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ldpc/error.hpp"
 

@@ -1,5 +1,5 @@
 // The formats of HarqBuffer::save; docs/5g.md describes them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "link/nr/rate_matching.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

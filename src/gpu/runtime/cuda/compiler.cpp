@@ -1,6 +1,7 @@
 #include "gpu/runtime/cuda/compiler.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <memory>
 #include <vector>

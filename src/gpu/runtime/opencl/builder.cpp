@@ -1,6 +1,6 @@
 #include "gpu/runtime/opencl/builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gpu/runtime/kernel_cache.hpp"
 
