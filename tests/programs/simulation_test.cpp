@@ -76,6 +76,15 @@ TEST_F(Sim, AnInterruptKeepsTheCounts) {
   EXPECT_CONTAINS(read("state.json"), "\"frames\": " + frames + ',');
 }
 
+TEST_F(Sim, AHangUpKeepsTheCsv) {
+  output_of(R"(
+    env --default-signal=HUP ldpc_sim ft8 --backend cpu --ebn0 30 --max-seconds 50 \
+      --resume state.json --csv cut.csv &
+    until [ -s state.json ]; do sleep 0.01; done
+    kill -HUP $!; wait $! || true)");
+  EXPECT_GT(std::stoull(output_of("tail -1 cut.csv | cut -d, -f3")), 0U);
+}
+
 TEST_F(Sim, AListGivesTheCurvesOfSeparateRuns) {
   const std::string sim = "ldpc_sim ft8 --backend cpu --ebn0 2 --max-frames 300 --csv - ";
   const std::string both = output_of(sim + "--iterations 3,9 --resume state.json");
@@ -100,6 +109,13 @@ TEST_F(Sim, QuotesInATitleStayText) {
   write("in.csv", "ebn0_db,fer\n1,0.5\n2,0.01\n");
   output_of("ldpc_sim plot in.csv -o out.svg --title \"'it''s\"");
   EXPECT_CONTAINS(read("out.svg"), "'it''s");
+}
+
+TEST_F(Sim, APlotMayBeAPdf) {
+  if (!has_program("gnuplot")) GTEST_SKIP() << "no gnuplot";
+  write("in.csv", "ebn0_db,fer\n1,0.5\n2,0.01\n");
+  output_of("ldpc_sim plot in.csv -o out.pdf");
+  EXPECT_TRUE(read("out.pdf").starts_with("%PDF"));
 }
 
 TEST_F(Sim, APlotDropsNoRow) {
