@@ -95,18 +95,21 @@ OutputFile& FrameWriter::finish() {
   return file_;
 }
 
-StatusWriter::StatusWriter(const std::string& path, bool has_ok, std::string_view more)
-    : has_ok_(has_ok) {
+StatusWriter::StatusWriter(const std::string& path, bool has_ok, std::string_view more,
+                           bool has_osd)
+    : has_ok_(has_ok), has_osd_(has_osd) {
   if (path.empty()) return;
-  file_.emplace(path).write(
-      fmt::format("frame\tconverged\titerations{}{}\n", has_ok ? "\tok" : "", more));
+  file_.emplace(path).write(fmt::format("frame\tconverged\titerations{}{}{}\n",
+                                        has_ok ? "\tok" : "", more, has_osd ? "\tosd" : ""));
 }
 
 void StatusWriter::write(const FrameStatus& status, bool ok, std::string_view more) {
   if (file_) {
-    const char* verdict = ok ? "\t1" : "\t0";
-    file_->write(fmt::format("{}\t{:d}\t{}{}{}\n", frames_, status.converged, status.iterations,
-                             has_ok_ ? verdict : "", more));
+    const auto column = [](bool is_shown, bool value) {
+      return !is_shown ? "" : value ? "\t1" : "\t0";
+    };
+    file_->write(fmt::format("{}\t{:d}\t{}{}{}{}\n", frames_, status.converged, status.iterations,
+                             column(has_ok_, ok), more, column(has_osd_, status.from_osd)));
   }
   if (status.had_nan && with_nan_++ == 0) {
     warn(fmt::format("frame {} holds a NaN, which counts as an erasure", frames_));

@@ -46,8 +46,10 @@ class FrameWriter {
 class StatusWriter {
  public:
   /// `has_ok` adds a column for the verdict of a CRC or an outer code. Any further columns
-  /// come as text, each after a tab: here their names, and in `write` their values.
-  StatusWriter(const std::string& path, bool has_ok, std::string_view more = {});
+  /// come as text, each after a tab: here their names, and in `write` their values. `has_osd` adds
+  /// a last one, which says whether a frame is from ordered statistics.
+  StatusWriter(const std::string& path, bool has_ok, std::string_view more = {},
+               bool has_osd = false);
 
   void write(const FrameStatus& status, bool ok = false, std::string_view more = {});
   /// Passes the rows on to the reader of a pipe.
@@ -61,6 +63,7 @@ class StatusWriter {
  private:
   std::optional<OutputFile> file_;
   bool has_ok_;
+  bool has_osd_;
   std::size_t frames_ = 0;
   std::size_t converged_ = 0;
   std::size_t ok_ = 0;

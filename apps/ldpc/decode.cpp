@@ -41,12 +41,12 @@ class DecodeRun {
   DecodeRun(Decoder decoder, const DecodeSettings& settings)
       : has_crc_(decoder.code().standard() == Standard::ft8 &&
                  settings.decoder.options.output != Output::extrinsic),
-        has_osd_(settings.decoder.options.osd.has_value()),
         positive_is_one_(settings.decoder.options.positive_is_one),
         frame_values_(is_soft ? decoder.output_size() : packed_size(decoder.output_size())),
         writer_(is_soft ? settings.files.write_floats(decoder.output_size())
                         : settings.files.write_bits(decoder.output_size())),
-        status_writer_(settings.files.status, has_crc_, has_osd_ ? "\tosd" : ""),
+        status_writer_(settings.files.status, has_crc_, {},
+                       settings.decoder.options.osd.has_value()),
         reader_(settings.files.read_llrs(decoder.code().sent())),
         doubts_(decoder.code(), settings.decoder.options),
         status_(batch_for(decoder, settings.files)),
@@ -100,10 +100,7 @@ class DecodeRun {
       doubts_.look_at(status_[i]);
       // Noise alone passes the CRC once in 16384 frames.
       status_writer_.write(status_[i],
-                           has_crc_ && status_[i].converged && ft8_crc_ok(frame, positive_is_one_),
-                           !has_osd_             ? ""
-                           : status_[i].from_osd ? "\t1"
-                                                 : "\t0");
+                           has_crc_ && status_[i].converged && ft8_crc_ok(frame, positive_is_one_));
     }
     status_writer_.flush();
     delivered_ += frames;
@@ -111,7 +108,6 @@ class DecodeRun {
   }
 
   bool has_crc_;
-  bool has_osd_;
   bool positive_is_one_;
   std::size_t frame_values_;
   FrameWriter writer_;

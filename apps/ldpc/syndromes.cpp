@@ -95,8 +95,8 @@ void decode_syndromes(const SyndromeSettings& settings) {
 
   const std::size_t error_bytes = packed_size(code.n());
   FrameWriter writer = settings.files.write_bits(observables ? observables->width : code.n());
-  StatusWriter status_writer(settings.files.status, false,
-                             settings.decoder.options.osd ? "\tosd" : "");
+  StatusWriter status_writer(settings.files.status, false, {},
+                             settings.decoder.options.osd.has_value());
   FrameReader reader = settings.files.read_bits(code.m());
   constexpr std::size_t most_batch_bytes = std::size_t{1} << 28;
   std::vector<std::uint8_t> errors;
@@ -112,10 +112,7 @@ void decode_syndromes(const SyndromeSettings& settings) {
         for (std::size_t shot = 0; shot < status.size(); ++shot) {
           if (observables)
             observables->add_up_rows(&errors[shot * error_bytes], &flips[shot * flip_bytes]);
-          status_writer.write(status[shot], false,
-                              !settings.decoder.options.osd ? ""
-                              : status[shot].from_osd       ? "\t1"
-                                                            : "\t0");
+          status_writer.write(status[shot]);
         }
         writer.write(std::span<const std::uint8_t>(observables ? flips : errors));
         status_writer.flush();

@@ -74,6 +74,7 @@ const std::vector<std::uint32_t>& nr_lifting_sizes() {
 
 Layer nr_layer(const NrBaseGraph& graph, std::uint32_t z, std::uint32_t row) {
   const std::size_t set = nr_lifting_set(z);
+  // Clang 15 cannot compile the subrange that libstdc++ 12 returns from equal_range.
   const auto& all = nr_entries(graph);
   const auto start_of = [&](std::uint32_t wanted) {
     return std::ranges::lower_bound(all, wanted, {}, [](const auto& line) { return line[0]; });

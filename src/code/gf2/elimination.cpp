@@ -60,8 +60,7 @@ Elimination::Elimination(SparseRows rows) : rows_(std::move(rows)) {
   if (spare_rows_.size() > max_dense_checks) {
     throw InputError(
         fmt::format("solving this matrix takes a dense elimination of {} checks; the limit is {} "
-                    "(decoding LLRs to "
-                    "whole codewords needs none)",
+                    "(decoding LLRs to whole codewords needs none)",
                     spare_rows_.size(), max_dense_checks));
   }
 }
