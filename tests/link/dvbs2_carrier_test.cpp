@@ -212,6 +212,18 @@ TEST_F(Carrier, BasebandFramesComeWhole) {
   EXPECT_TRUE(std::equal(&frames[11], &frames[10 + packet_bytes], &packets[1]));
 }
 
+TEST_F(Carrier, ASlowlyDriftingPhaseLosesNoFrameNearTheThreshold) {
+  constexpr std::uint32_t long_psk8_3_4_with_pilots = 57;
+  constexpr std::size_t frames = 100;
+  packets = random_packets(33 * frames, random);
+  send({long_psk8_3_4_with_pilots}, frames, 8.1F);
+  constexpr float radians_per_frame = 0.005F;
+  for (std::size_t i = 0; i < symbols.size(); ++i)
+    symbols[i] *=
+        std::polar(1.0F, radians_per_frame * static_cast<float>(i) / static_cast<float>(starts[1]));
+  EXPECT_EQ(receive().good(), frames);
+}
+
 class CarrierOnDevice : public Carrier, public testing::WithParamInterface<TestBackend> {};
 
 TEST_P(CarrierOnDevice, GivesWhatTheHostGivesWhileItCompilesAndAfter) {

@@ -84,8 +84,12 @@ modem::Channel ChannelTracker::update(const Window& window, const FoundFrame& fr
   // enough to see that the channel is as it was.
   const bool is_settled = gain_weight_ >= most_weight && power_of(gain_) > 4 * noise_;
   Measurement now = measure(window, frame, scrambling, is_settled ? 0 : most_pilot_runs);
-  if (is_settled && !(now.count > 0 && noise_agrees(now) && gain_agrees(now)))
-    now = measure(window, frame, scrambling, most_pilot_runs);
+  if (is_settled && frame.signalling().has_pilots) {
+    // It stands for the pilots too, or the average would lag twice as far behind a drifting phase.
+    now.count *= 1 + static_cast<double>(most_pilot_runs * PILOT_RUN) / header_symbols;
+    if (!(now.count > 0 && noise_agrees(now) && gain_agrees(now)))
+      now = measure(window, frame, scrambling, most_pilot_runs);
+  }
   if (now.count > 0) {
     average(noise_, noise_weight_, noise_agrees(now), now.noise, now.count);
     average(gain_, gain_weight_, gain_agrees(now), now.gain, now.count);
