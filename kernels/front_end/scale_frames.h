@@ -4,11 +4,11 @@
 
 #include "front_end/caller_frame.h"
 
-// Returns whether this thread met a NaN.
-INLINE bool convert(CallerFrame frame, bool keeps_floats, float gain, GLOBAL u8* staged) {
-  const u32 batch = 4;
+// With up to four loads in flight. Returns whether this thread met a NaN.
+INLINE bool convert(CallerFrame frame, u32 batch, bool keeps_floats, float gain,
+                    GLOBAL u8* staged) {
   const u32 length = frame.format.length;
-  for (u32 first = THREAD_INDEX; first < length; first += batch * THREAD_COUNT) {
+  NO_UNROLL for (u32 first = THREAD_INDEX; first < length; first += batch * THREAD_COUNT) {
     // All loads come before the first store, so that they are in flight together.
     float values[4];
     UNROLL for (u32 i = 0; i < batch; ++i) {
@@ -72,10 +72,13 @@ KERNEL scale_frames(FrameFormat format, GainRule rule, u32 first_frame, u32 keep
   staged += (u64)slot * format.stride * (keeps_floats ? 4 : 1);
   const bool in_quads = is_floats && !keeps_floats && (u64)frame.values % sizeof(Quad) == 0 &&
                         (format.length | format.stride) % WORDS_PER_QUAD == 0;
+  // Several loads of a frame that repeats bits would take seconds to compile.
   if (in_quads    ? convert_quads((GLOBAL const Quad*)frame.values, format.length / WORDS_PER_QUAD,
                                   format.sign, found.gain, (GLOBAL u32*)staged)
-      : is_floats ? convert(floats, keeps_floats, found.gain, staged)
-                  : convert(frame, keeps_floats, found.gain, staged)) {
+      : is_floats ? convert(floats, 4, keeps_floats, found.gain, staged)
+      : format.repeated == 0
+          ? convert(known_to_be_plain(frame, format.type), 4, keeps_floats, found.gain, staged)
+          : convert(frame, 1, keeps_floats, found.gain, staged)) {
     ATOMIC_OR(had_nan, FRAME_HAD_NAN);
   }
   BARRIER();
