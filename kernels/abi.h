@@ -25,8 +25,16 @@
 #define MAX_FRAMES_PER_BLOCK 32
 // The frames whose bytes a block counts at once.
 #define MOST_MEASURED_FRAMES 64
-// Shared words that come before a decoder's own: three votes and the next group.
-#define CONTROL_WORDS 4
+// Shared words that come before a decoder's own: three votes, and the frames that wait.
+#define CONTROL_WORDS 8
+
+// A frame's place in a block's group.
+typedef struct {
+  // Among the job's frames.
+  u32 frame;
+  // The group's count of iterations when the frame came.
+  u32 start;
+} Seat;
 
 // The bits of a FrameStatus, above its iteration count.
 #define STATUS_CONVERGED 0x10000u
@@ -205,3 +213,7 @@ typedef struct {
   // For `with_weight`.
   u32 weight;
 } Segment;
+
+// Rounds name a column in 16 bits. For each word of a row, those of all the round's rows follow
+// each other.
+#define NO_COLUMN 0xffffu

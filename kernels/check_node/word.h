@@ -9,6 +9,7 @@ typedef u32 Word;
 
 #define FIELD_BITS (32 / FRAMES_PER_WORD)
 #define FIELD_SIGN (1u << (FIELD_BITS - 1))
+#define FIELD_OF(frame) ((2 * FIELD_SIGN - 1) << FIELD_BITS * (frame))
 
 #include INSTRUCTIONS_HEADER
 #include WORD_HEADER

@@ -75,6 +75,8 @@ INLINE Word minus_message(Word value, Word message, const Constants* constants) 
 // A message of whole steps fits the top half of a float.
 INLINE u32 pack_messages(Word first, Word second) { return first | second >> 16; }
 
+INLINE u32 pair_fields(Word fields) { return fields; }
+
 INLINE void unpack_messages(u32 packed, Word* first, Word* second) {
   *first = packed & 0xffff0000u;
   *second = packed << 16;

@@ -78,6 +78,11 @@ INLINE Word minus_message(Word value, Word message, const Constants* constants) 
 // Rotated by 7, a message fills the bits that another leaves free.
 INLINE u32 pack_messages(Word first, Word second) { return first + (second << 7 | second >> 25); }
 
+// The bits of a pair that belong to the frames with these fields.
+INLINE u32 pair_fields(Word fields) {
+  return pack_messages(fields & MESSAGE_BITS, fields & MESSAGE_BITS);
+}
+
 INLINE void unpack_messages(u32 packed, Word* first, Word* second) {
   *first = packed & MESSAGE_BITS;
   const u32 rest = integer_subtract(packed, *first);

@@ -1,14 +1,19 @@
 // A block decodes a group of PACKS Words side by side. Position p of pack g is word `p * PACKS +
 // g`, which makes the group one frame of a code whose circulants are PACKS times as large. A thread
-// always works on the same pack. In a mask of frames, bit i is the group's frame i.
+// always works on the same pack. Each frame has a seat, and bit i of a mask of frames is seat i.
+//
+// With FOLDS of 2 the group is one frame, in both halves of each word. Word p of a block column
+// holds position p, and above it its twin, the position that is half of Z away.
 #pragma once
 
 #include "check_node/word.h"
 
 #include INPUT_HEADER
 
-#define GROUP_FRAMES (PACKS * FRAMES_PER_WORD)
+#define GROUP_FRAMES (PACKS * FRAMES_PER_WORD / FOLDS)
+#define ALL_SEATS (~0u >> (32 - GROUP_FRAMES))
 #define THREAD_PACK (THREAD_INDEX % PACKS)
+#define OWN_SEAT(frame) ((THREAD_PACK * FRAMES_PER_WORD + (frame)) / FOLDS)
 #define FOR_EACH_FRAME(frame) UNROLL for (int frame = 0; frame < FRAMES_PER_WORD; ++frame)
 
 typedef struct {
@@ -17,27 +22,34 @@ typedef struct {
   GLOBAL const Input* llrs;
   GLOBAL const FrameDescriptor* descriptors;
   SHARED u32* control;
+  SHARED Seat* seats;
   SHARED Word* shared;
   GLOBAL Word* scratch;
-  u32 index;
   u32 votes_taken;
+  // Without REFILLS the frames sit in order from this one on, and there are no `seats`.
+  u32 first_seated;
 } Group;
 
 INLINE GLOBAL const CodeHeader* header_of(const Group* group) {
   return (GLOBAL const CodeHeader*)group->table;
 }
 
-// Past the end of the batch, the last frame stands in.
-INLINE FrameDescriptor descriptor_of(const Group* group, u32 frame) {
-  if (frame >= group->job.frames) frame = group->job.frames - 1;
-  if (group->descriptors) return group->descriptors[frame];
-  frame += group->job.first_frame;
-  const FrameDescriptor descriptor = {frame, frame, 0, 1.0f, 1.0f, 0};
+// Past the end of the job, its last frame stands in.
+INLINE FrameDescriptor own_descriptor(const Group* group, int frame) {
+  const u32 seat = OWN_SEAT(frame);
+  u32 in_job = REFILLS ? group->seats[seat].frame : group->first_seated + seat;
+  if (in_job >= group->job.frames) in_job = group->job.frames - 1;
+  if (group->descriptors) return group->descriptors[in_job];
+  const u32 index = group->job.first_frame + in_job;
+  const FrameDescriptor descriptor = {index, index, 0, 1.0f, 1.0f, 0};
   return descriptor;
 }
 
-INLINE FrameDescriptor own_descriptor(const Group* group, int frame) {
-  return descriptor_of(group, group->index * GROUP_FRAMES + THREAD_PACK * FRAMES_PER_WORD + frame);
+// All bits of those of the thread's own frames that are in the mask.
+INLINE Word own_fields(u32 frames) {
+  Word fields = 0;
+  FOR_EACH_FRAME(frame) fields |= frames >> OWN_SEAT(frame) & 1 ? FIELD_OF(frame) : 0;
+  return fields;
 }
 
 typedef struct {
@@ -69,19 +81,22 @@ INLINE Word read_input(const Group* group, const PackInput* input, int first, in
                        u32 index) {
   const Constants* const constants = &group->job.constants;
   const Word limit = flags & COLUMN_IS_LEAF ? constants->leaf_limit : constants->input_limit;
-  u32 offset = index * stride;
-  if (flags & COLUMN_IS_LISTED) {
-    first = (int)group->table[first + index];
-    offset = 0;
-  }
+  u32 sent = 0;
+  u32 shortened = 0;
   // With no branch, the loads of several calls can be in flight together.
   InputValue values[FRAMES_PER_WORD];
   FOR_EACH_FRAME(frame) {
-    values[frame] =
-        input_value(input->frames[frame], &group->job, input->gains, offset, first < 0 ? 0 : first);
+    const bool is_twin = FOLDS == 2 && frame == 1;
+    const u32 at = !is_twin ? index : index < THREADS ? index + THREADS : index - THREADS;
+    const bool is_listed = flags & COLUMN_IS_LISTED;
+    const int source = is_listed ? (int)group->table[first + at] : first;
+    values[frame] = input_value(input->frames[frame], &group->job, input->gains,
+                                is_listed ? 0 : at * stride, source < 0 ? 0 : source);
+    const u32 fields = FOLDS == 2 ? FIELD_OF(frame) : frame == 0 ? ~0u : 0;
+    sent |= source >= 0 ? fields : 0;
+    shortened |= source == SOURCE_SHORTENED ? fields : 0;
   }
-  const Word clipped = input_in_steps(input, word_of_inputs(values), limit);
-  return first >= 0 ? clipped : first == SOURCE_SHORTENED ? limit : 0;
+  return (input_in_steps(input, word_of_inputs(values), limit) & sent) | (limit & shortened);
 }
 
 // Where a test's verdict starts, which its bits then lower.
@@ -94,8 +109,8 @@ INLINE Word just_decided(const Group* group) {
 INLINE u32 vote_failing(Group* group, Word worst) {
   const Word failed = ~negative_frames(word_subtract(group->job.constants.undecided, worst));
   u32 frames = 0;
-  FOR_EACH_FRAME(frame) frames |= word_field(failed, frame) / FIELD_SIGN << frame;
-  frames <<= THREAD_PACK * FRAMES_PER_WORD;
+  FOR_EACH_FRAME(frame) frames |= word_field(failed, frame) / FIELD_SIGN << frame / FOLDS;
+  frames <<= OWN_SEAT(0);
 
   SHARED u32* const vote = group->control + group->votes_taken;
   group->votes_taken = group->votes_taken == 2 ? 0 : group->votes_taken + 1;

@@ -39,7 +39,7 @@ INLINE void write_extrinsic(const Group* group, u32 count, GLOBAL u8* const* out
     const u32 index = place % count;
     const u32 flags = group->table[header->output_flags + index] & COLUMN_IS_LEAF;
     const Word added = word_subtract(output_posterior(group, index),
-                                     read_input(group, &input, 0, 1, flags, index));
+                                     read_input(group, &input, (int)index, 0, flags, 0));
     FOR_EACH_FRAME(frame) {
       const float llr =
           place < header->unpadded_outputs ? word_value(added, frame) * steps[frame] : 0.0f;
@@ -90,11 +90,11 @@ INLINE void list_for_retry(const Job* job, FrameDescriptor descriptor, GLOBAL Re
   LISTED_FRAMES(list)[ATOMIC_ADD(&list->count, 1u)] = descriptor;
 }
 
-INLINE void write_results(const Group* group, u32 finished, u32 failing, u32 iterations,
+INLINE void write_results(const Group* group, u32 finished, u32 failing, u32 iteration,
                           GLOBAL u8* output, GLOBAL u32* status, GLOBAL RetryList* next_list) {
   if (group->job.is_second_try) finished &= ~failing;
-  finished >>= THREAD_PACK * FRAMES_PER_WORD;
-  failing >>= THREAD_PACK * FRAMES_PER_WORD;
+  finished >>= OWN_SEAT(0);
+  failing >>= OWN_SEAT(0);
   if (finished % (1 << FRAMES_PER_WORD) == 0) return;
   GLOBAL u8* outputs[FRAMES_PER_WORD];
   float steps[FRAMES_PER_WORD];
@@ -105,8 +105,9 @@ INLINE void write_results(const Group* group, u32 finished, u32 failing, u32 ite
     outputs[frame] = wanted ? output + (u64)descriptor.index * group->job.output_stride : 0;
     steps[frame] = descriptor.step;
     if (wanted && THREAD_INDEX < PACKS) {
+      const u32 used = iteration - (REFILLS ? group->seats[OWN_SEAT(frame)].start : 0);
       if (status) {
-        status[descriptor.index] = iterations | (failed ? 0 : STATUS_CONVERGED) |
+        status[descriptor.index] = used | (failed ? 0 : STATUS_CONVERGED) |
                                    (descriptor.flags & FRAME_HAD_NAN ? STATUS_HAD_NAN : 0);
       }
       if (KNOWS_STATUS && failed && next_list) list_for_retry(&group->job, descriptor, next_list);

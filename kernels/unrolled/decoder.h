@@ -26,8 +26,8 @@ typedef struct {
   Word summary;
 } Decoder;
 
-// Memory is made of stripes, with one word for each thread. A stripe is a block column of
-// posteriors, or a value that each thread keeps for itself.
+// Memory is made of stripes, with one word for each thread. A block column of posteriors takes
+// FOLDS of them, and a value that each thread keeps for itself takes one.
 #define IN_SHARED(stripe, byte) \
   (*(SHARED Word*)((SHARED u8*)group->shared + (byte) + (stripe)*STRIPE_BYTES))
 #define IN_GLOBAL(stripe, byte) \
@@ -60,8 +60,11 @@ INLINE u32 opaque(u32 value) {
   return value;
 }
 
-#define SHIFTED_BYTE(shift) \
-  ((shift) ? wrap(opaque(OWN_BYTE), 4 * PACKS * (shift), STRIPE_BYTES) : OWN_BYTE)
+// A folded column is long enough for half the shifts to need no wrap.
+#define SHIFTED_BYTE(shift)         \
+  ((shift) <= (FOLDS - 1) * THREADS \
+       ? OWN_BYTE + 4 * (shift)     \
+       : wrap(opaque(OWN_BYTE), 4 * PACKS * (shift), FOLDS * STRIPE_BYTES))
 
 // Steps that any list may hold.
 #define ADDRESS(edge, shift) d->address[edge] = SHIFTED_BYTE(shift);
@@ -70,6 +73,9 @@ INLINE u32 opaque(u32 value) {
   d->posterior[edge] = memory(stripe, d->address[like]);
 #define WRITE_POSTERIOR(edge, like, memory, stripe) \
   memory(stripe, d->address[like]) = d->posterior[edge];
+// Half of Z further on, a folded column has each word again with its halves swapped.
+#define WRITE_TWIN(edge, shift, memory, stripe) \
+  memory(stripe, SHIFTED_BYTE(shift)) = d->posterior[edge] << 16 | d->posterior[edge] >> 16;
 #define FORWARD_POSTERIOR(edge, from) d->posterior[edge] = d->posterior[from];
 #define READ_OWN(word, memory, stripe) d->word = memory(stripe, OWN_BYTE);
 #define WRITE_OWN(word, memory, stripe) memory(stripe, OWN_BYTE) = d->word;
@@ -92,9 +98,10 @@ INLINE u32 opaque(u32 value) {
 #define IN_GAP(gap) ((gap) >= 0 && (int)(THREAD_INDEX / PACKS) == (gap))
 
 // Thread t reads position t + rotation of a block column, and keeps it at its own place.
-#define READ_INPUT(edge, first, stride, flags, rotation)             \
-  d->message[edge] = read_input(group, &input, first, stride, flags, \
-                                wrap(THREAD_INDEX / PACKS, rotation, THREADS / PACKS));
+#define READ_INPUT(edge, first, stride, flags, rotation) \
+  d->posterior[edge] = d->message[edge] =                \
+      read_input(group, &input, first, stride, flags,    \
+                 wrap(THREAD_INDEX / PACKS, rotation, FOLDS * THREADS / PACKS));
 #define CLEAR(word) d->word = 0;
 
 // Apart from Decoder, which NVRTC would leave in memory if it outlived a long code's group.
@@ -154,7 +161,7 @@ INLINE void update_layer(Word* posteriors, Word* messages, int degree, bool ends
   memory(stripe, d->address[like]) =           \
       add_change(memory(stripe, d->address[like]), d->posterior[edge], d->posterior_read[edge]);
 
-INLINE void iterate(Decoder* d, Group* group, bool first) { ITERATION_STEPS; }
+INLINE void iterate(Decoder* d, Group* group) { ITERATION_STEPS; }
 
 // The least magnitude among the bits, negative if the check fails.
 INLINE Word test_check(const Group* group, const Word* posteriors, int degree, bool in_gap) {

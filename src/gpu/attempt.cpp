@@ -46,10 +46,16 @@ Attempt::Attempt(Device& device, std::size_t number, const Plan& plan, const Exe
       job_(job_for(device.limits(), plan)),
       limits_(device.limits()),
       // Few frames come to a second try, so it takes the kernel that compiles soonest.
-      request_{limits_, plan_, execution.variant, execution.batch,
-               plan.is_second_try ? Choices{.kind = KernelKind::table} : choices} {
+      request_{limits_,
+               plan_,
+               execution.variant,
+               execution.batch,
+               plan.is_second_try ? Choices{.kind = KernelKind::table} : choices,
+               false,
+               plan.is_second_try} {
   const KernelChoice choice = choose_kernel(device, request_, execution.total_frames);
-  if (choice.needs_stand_in) stand_in_ = table_kernel();
+  if (choice.needs_stand_in)
+    stand_in_ = std::make_unique<DecodeKernel>(device, brief_design(request_), request_.batch);
   kernel_ = std::make_unique<DecodeKernel>(device, choice.design, request_.batch);
   if (choice.without_status) {
     kernel_without_status_ =
@@ -109,8 +115,14 @@ void Attempt::finish_compiling() {
 u32 Attempt::add_code(const NrFamily& family, const NrShape& shape) {
   const Limits& limits = device_.limits();
   const IterationPlan plan = family.lifted(shape, number_);
-  return kernel_->add_table(table_for(limits, plan, CodeTable(limits, plan, shape), phases_of(plan),
-                                      shape_of_mix_.value()));
+  CodeTable table(limits, plan, shape);
+  add_segments(limits, plan, phases_of(plan), shape_of_mix_.value(), table);
+  return kernel_->add_table(table.words());
+}
+
+void Attempt::reweigh(const IterationPlan& plan) {
+  job_.constants = constants_of(limits_, plan);
+  kernel_->reweigh(limits_, plan);
 }
 
 void Attempt::enqueue(Queue& queue, const Slice& slice, const DecoderInput& input,

@@ -52,6 +52,9 @@ class Attempt {
   u32 add_code(const NrFamily& family, const NrShape& shape);
   void upload_codes() { kernel_->upload_tables(); }
 
+  /// As Engine::reweigh. No launch may be under way.
+  void reweigh(const IterationPlan& plan);
+
   void enqueue(Queue& queue, const Slice& slice, const DecoderInput& input,
                const Destination& destination);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gpu/kernel/words.hpp"
 #include "gpu/runtime/compiling.hpp"
 #include "gpu/runtime/upload.hpp"
 #include "ldpc/error.hpp"
@@ -18,15 +19,20 @@ constexpr std::size_t mixed_table_words = 10 << 20;
 DecodeKernel::DecodeKernel(Device& device, const Design& design, std::size_t batch)
     : info_{device.backend(), device.limits().name, design.name, design.variant},
       units_(device.limits().units),
-      grid_{.blocks = units_ * design.shape.blocks_per_unit,
+      grid_{.blocks = std::min(units_ * design.shape.blocks_per_unit, design.most_blocks),
             .threads = design.shape.threads,
             .shared_bytes = design.shared_bytes,
             .awaits_its_turn = true},
       frames_per_block_(design.frames_per_block),
       scratch_words_(design.scratch_words),
       uploads_(device.make_queue()),
-      table_words_(design.table.empty() ? mixed_table_words : design.table.size()) {
+      table_words_(design.table.empty() ? mixed_table_words : design.table.size()),
+      weight_words_(design.weight_words) {
   const Limits& limits = device.limits();
+  if (!weight_words_.empty()) {
+    weighted_part_.assign(&design.table[weight_words_.front().word],
+                          &design.table[weight_words_.back().word] + 1);
+  }
   if (scratch_words_ > 0) {
     // A small batch or a huge code gets fewer blocks, and so less memory.
     constexpr std::size_t small_scratch = 16 << 20;
@@ -73,6 +79,18 @@ void DecodeKernel::upload_tables() {
                      uploaded_words_ * sizeof(u32));
   });
   uploaded_words_ += std::exchange(waiting_words_, {}).size();
+}
+
+void DecodeKernel::reweigh(const Limits& limits, const IterationPlan& plan) {
+  if (weight_words_.empty()) throw BackendError("this kernel's weights are compiled in");
+  const std::size_t first = weight_words_.front().word;
+  for (const auto& [word, layer] : weight_words_) {
+    weighted_part_[word - first] = packed_weight(limits, plan, layer);
+  }
+  run_and_wait(*uploads_, [&] {
+    uploads_->upload(tables_, weighted_part_.data(), weighted_part_.size() * sizeof(u32),
+                     first * sizeof(u32));
+  });
 }
 
 void DecodeKernel::launch(Queue& queue, Job job, const DecodeArguments& arguments) {

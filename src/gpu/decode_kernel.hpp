@@ -40,6 +40,8 @@ class DecodeKernel {
   /// For a design that mixes codes: returns the table's first word, which serves after the upload.
   u32 add_table(const std::vector<u32>& table);
   void upload_tables();
+  /// Throws BackendError if the weights are compiled in.
+  void reweigh(const Limits& limits, const IterationPlan& plan);
   void launch(Queue& queue, Job job, const DecodeArguments& arguments);
 
  private:
@@ -53,6 +55,9 @@ class DecodeKernel {
   std::size_t table_words_;
   std::size_t uploaded_words_ = 0;
   std::vector<u32> waiting_words_;
+  std::vector<WeightWord> weight_words_;
+  /// The table from the first of those to the last.
+  std::vector<u32> weighted_part_;
   std::future<std::unique_ptr<Kernel>> compiling_;
   std::unique_ptr<Kernel> kernel_;
 };

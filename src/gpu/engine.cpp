@@ -78,6 +78,8 @@ class GpuEngine final : public Engine {
 
   void finish_compiling() override { pipeline_.finish_compiling(); }
 
+  void reweigh(const IterationPlan& plan) override { pipeline_.attempts().front()->reweigh(plan); }
+
   void wait() override {
     lanes_[0].queue->wait();
     has_enqueued_ = false;

@@ -36,14 +36,18 @@ Design best_design(const Request& request) {
   return design_table_decoder(request);
 }
 
+Design brief_design(Request request) {
+  request.is_brief = true;
+  return design_table_decoder(request);
+}
+
 KernelChoice choose_kernel(const Device& device, const Request& request, std::size_t total_frames) {
   const Plan& plan = request.plan;
   Design design = best_design(request);
   if (design.name != "unrolled") return {std::move(design)};
   const bool is_slow =
       request.choices.kind == KernelKind::automatic && !device.is_cached(design.source);
-  if (is_slow && is_too_short_to_compile(plan, total_frames))
-    return {design_table_decoder(request)};
+  if (is_slow && is_too_short_to_compile(plan, total_frames)) return {brief_design(request)};
   // A kernel that never tests a syndrome has more registers for the rest, and skips the leaves.
   const bool needs_status = plan.early_stop || plan.retry || plan.stops_by_frame;
   return {std::move(design), needs_status ? std::nullopt : design_unrolled_decoder(request, false),

@@ -18,7 +18,10 @@ struct KernelChoice {
 /// cannot run the plan.
 Design best_design(const Request& request);
 
-/// The same, unless the job is too short to repay the compile. `total_frames` is 0 for a long one.
+/// The kernel that compiles soonest.
+Design brief_design(Request request);
+
+/// The best, unless the job is too short to repay the compile. `total_frames` is 0 for a long one.
 KernelChoice choose_kernel(const Device& device, const Request& request, std::size_t total_frames);
 
 }  // namespace ldpc::gpu

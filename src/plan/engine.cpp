@@ -18,6 +18,10 @@ void Engine::decode_device(const Batch& /*batch*/, void* /*stream*/) {
                      info().backend);
 }
 
+void Engine::reweigh(const IterationPlan& /*plan*/) {
+  throw BackendError("the weights of a " + info().backend + " decoder are fixed");
+}
+
 void Engine::enqueue(const DeviceBatch& /*batch*/) { refuse_device_memory(info()); }
 DeviceMemory Engine::allocate_device(std::size_t /*bytes*/) { refuse_device_memory(info()); }
 

@@ -71,6 +71,10 @@ class Engine {
   /// For what `enqueue` began.
   virtual void wait() {}
   virtual void finish_compiling() {}
+  /// Takes the weights of a plan that is otherwise the engine's own, with no compile. Layers whose
+  /// weights were equal must stay so. Only a GPU's table-driven kernel can, and the others throw
+  /// BackendError.
+  virtual void reweigh(const IterationPlan& plan);
   /// Host memory that the engine copies fastest. By default, ordinary memory.
   virtual std::shared_ptr<void> allocate_host(std::size_t bytes);
 };

@@ -4,6 +4,7 @@
 
 #include "conformance.hpp"
 #include "gpu/engine.hpp"
+#include "gpu/table/design.hpp"
 #include "ldpc/error.hpp"
 
 namespace ldpc::test {
@@ -23,6 +24,16 @@ TEST_P(SmallConformance, TableKernel) {
   const Code code = tangled_code(13);
   expect_reference(code, {.iterations = 4, .output = Output::codeword},
                    {uneven_frames(code, 11), tying_frames(code, 3)}, {.kind = table, .packs = 3});
+}
+
+TEST_P(SmallConformance, RoundsOfUnequalRows) {
+  const Code code = ragged_code(1, 40, 80, {4, 6, 5});
+  const DecoderOptions options = {.iterations = 8, .output = Output::llr};
+  const gpu::Choices choices = {.packs = 4, .most_blocks = 1};
+  const gpu::Design design = gpu::design_table_decoder(
+      {device->limits(), make_plan(code, options), Variant::automatic, 0, choices});
+  EXPECT_NE(design.source.text.find("define ROUND_DEGREE"), std::string::npos);
+  expect_reference(code, options, {uneven_frames(code, 19), tying_frames(code, 3)}, choices);
 }
 
 TEST_P(SmallConformance, FloodingWithRetry) {
@@ -61,6 +72,38 @@ TEST_P(SmallConformance, FramesInDeviceMemory) {
 TEST_P(Conformance, UnstructuredCodeInManyChunks) {
   const Code code = Code::named("ft8");
   expect_reference(code, {.iterations = 6}, {uneven_frames(code, 150)}, {}, {.batch = 70});
+}
+
+TEST_P(Conformance, FinishedFramesGiveUpTheirSeats) {
+  const Code code = Code::named("nr:bg2:z6:r14");
+  const gpu::Choices choices = {.kind = table, .packs = 4, .most_blocks = 2};
+  for (const Schedule schedule : {Schedule::layered, Schedule::flooding}) {
+    expect_reference(code, {.schedule = schedule, .iterations = 12, .output = Output::llr},
+                     {uneven_frames(code, 91)}, choices);
+  }
+}
+
+TEST_P(SlowConformance, SeatsAreRefilledInEachArithmetic) {
+  const Code code = Code::named("ft8");
+  for (const Arithmetic arithmetic : all_arithmetics) {
+    expect_reference(code, {.arithmetic = arithmetic, .output = Output::llr},
+                     {uneven_frames(code, 555)}, {.packs = 16, .most_blocks = 3});
+  }
+}
+
+TEST_P(SlowConformance, RoundsInEachArithmetic) {
+  for (const std::vector<std::uint32_t>& degrees : {std::vector{6U}, {5U, 8U, 7U}}) {
+    const Code code = ragged_code(1, 300, 600, degrees);
+    for (const Arithmetic arithmetic : all_arithmetics) {
+      for (const gpu::KernelKind kind : {table, gpu::KernelKind::table_with_global_messages}) {
+        expect_reference(code, {.arithmetic = arithmetic, .iterations = 6, .output = Output::llr},
+                         {uneven_frames(code, 70), tying_frames(code, 5)},
+                         {.kind = kind, .most_blocks = 1});
+      }
+    }
+  }
+  const Code regular = Code::named("10gbase-t");
+  expect_reference(regular, {.rule = Rule::n_best, .iterations = 3}, {uneven_frames(regular, 9)});
 }
 
 TEST_P(Conformance, FrontEndTakesEveryValue) {

@@ -50,6 +50,16 @@ class Layouts : public Conformance {
     expect_reference(code, options, {tying_frames(code, 9), uneven_frames(code, 7)}, choices,
                      {.variant = Variant::tree});
   }
+
+  void expect_folded(const Code& code, DecoderOptions options) {
+    options.iterations = 4;
+    const Plan plan = make_plan(code, options);
+    const auto kernel = gpu::unroll({device->limits(), plan, Variant::automatic, 1}, true);
+    if (!device->limits().profile().has_ptx) GTEST_SKIP() << "a word holds one value";
+    ASSERT_TRUE(kernel && kernel->shape.folds == 2);
+    expect_reference(code, options, {tying_frames(code, 3), uneven_frames(code, 7)}, {},
+                     {.batch = 1});
+  }
 };
 
 class SmallLayouts : public Layouts {};
@@ -97,6 +107,22 @@ TEST_P(Layouts, ARunOfColumnsLoadsAtAnyAlignment) {
     expect_layout(code, {}, {.packs = 1},
                   {{"a run", [](const auto& kernel) { return kernel.load.run_length == 48; }}});
   }
+}
+
+TEST_P(Layouts, ALoneFrameTakesBothHalvesOfEachWord) {
+  // Some columns are partly shortened or punctured, so that twins differ in their sources.
+  const Code code = ragged_code(134, 9, 12, {4, 5});
+  const std::array shortened = {code.info_positions()[3], code.info_positions()[100]};
+  expect_folded(code.shortened(shortened).punctured(std::array{code.info_positions()[140]}),
+                {.output = Output::extrinsic});
+}
+
+TEST_P(SlowLayouts, LoneFramesOfStandardCodes) {
+  expect_folded(Code::named("nr:bg1:z384"), {});
+  expect_folded(Code::named("nr:bg2:z208:r12"),
+                {.arithmetic = Arithmetic::i8, .output = Output::llr});
+  expect_folded(Code::named("nr:k5000:e7000"), {.rule = Rule::n_best, .output = Output::codeword});
+  expect_folded(Code::named("ar4ja:4096:1/2"), {.early_stop = false, .scale = 0.75F});
 }
 
 TEST_P(SlowLayouts, CallsInEachArithmeticAndRule) {

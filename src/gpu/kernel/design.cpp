@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "gpu/kernel/code_table.hpp"
 #include "gpu/kernel/source.hpp"
 #include "gpu/kernel/words.hpp"
 #include "ldpc/llr.hpp"
@@ -17,7 +18,7 @@ static_assert(static_cast<int>(Rule::n_best) == RULE_N_BEST &&
               static_cast<int>(LlrFormat::i8) == FORMAT_I8);
 
 std::size_t frames_of(const Request& request, const Shape& shape) {
-  return shape.packs * frames_per_word(request.limits, request.plan);
+  return shape.packs * frames_per_word(request.limits, request.plan) / shape.folds;
 }
 
 std::string rule_header(Rule rule, Variant variant) {
@@ -29,7 +30,7 @@ std::string rule_header(Rule rule, Variant variant) {
 
 }  // namespace
 
-std::size_t circulant_count(const Plan& plan) {
+std::size_t circulant_count(const IterationPlan& plan) {
   return std::accumulate(plan.column_degrees.begin(), plan.column_degrees.end(), std::size_t{0});
 }
 
@@ -48,7 +49,9 @@ std::size_t registers_for(const Shape& shape) {
 
 std::size_t shared_words_for(const Request& request, const Shape& shape) {
   const Limits& limits = request.limits;
-  const std::size_t own = CONTROL_WORDS + (request.plan.stops_by_frame ? MAX_FRAMES_PER_BLOCK : 0);
+  const std::size_t seats = padded(frames_of(request, shape) * sizeof(Seat) / sizeof(u32));
+  const std::size_t own =
+      CONTROL_WORDS + seats + (request.plan.stops_by_frame ? MAX_FRAMES_PER_BLOCK : 0);
   // The driver keeps a kilobyte of each block's share, which comes in units of 128 bytes.
   const std::size_t share = limits.shared_bytes_per_unit / shape.blocks_per_unit / 128 * 128;
   const std::size_t bytes =
@@ -99,27 +102,30 @@ HeaderChoices headers_for(const Request& request) {
 }
 
 void finish_design(const Request& request, std::string_view file, const std::string& definitions,
-                   Design& design) {
+                   Design& design, const HeaderChoices& own_headers) {
   const Plan& plan = request.plan;
+  HeaderChoices headers = headers_for(request);
+  headers.insert(own_headers.begin(), own_headers.end());
   design.variant = variant_for(request);
+  design.most_blocks = request.choices.most_blocks;
   design.frames_per_block = frames_of(request, design.shape);
-  design.source =
-      assemble(file,
-               define("FRAMES_PER_WORD", frames_per_word(request.limits, plan)) +
-                   define("ARITHMETIC", static_cast<std::size_t>(plan.arithmetic)) +
-                   define("RULE", static_cast<std::size_t>(plan.rule)) +
-                   define("VARIANT", static_cast<std::size_t>(design.variant)) +
-                   define("BEST", plan.rule == Rule::n_best ? plan.best : 0) +
-                   define("REPLACE_LARGEST", request.choices.replaces_largest) +
-                   define("SOFT_OUTPUT", is_soft(plan.output)) +
-                   define("EXTRINSIC_OUTPUT", plan.output == Output::extrinsic) +
-                   define("MIXES_CODES", request.mixes_codes) +
-                   define("SCALES_BYTES", !plan.stops_by_frame && scales_bytes(plan)) +
-                   define("STOPS_BY_FRAME", plan.stops_by_frame) +
-                   define("HAS_WEIGHTS", !plan.weights.empty()) +
-                   define("PACKS", design.shape.packs) + define("THREADS", design.shape.threads) +
-                   define("BLOCKS_PER_UNIT", design.shape.blocks_per_unit) + definitions,
-               headers_for(request));
+  design.source = assemble(
+      file,
+      define("FRAMES_PER_WORD", frames_per_word(request.limits, plan)) +
+          define("ARITHMETIC", static_cast<std::size_t>(plan.arithmetic)) +
+          define("RULE", static_cast<std::size_t>(plan.rule)) +
+          define("VARIANT", static_cast<std::size_t>(design.variant)) +
+          define("BEST", plan.rule == Rule::n_best ? plan.best : 0) +
+          define("REPLACE_LARGEST", request.choices.replaces_largest) +
+          define("SOFT_OUTPUT", is_soft(plan.output)) +
+          define("EXTRINSIC_OUTPUT", plan.output == Output::extrinsic) +
+          define("MIXES_CODES", request.mixes_codes) +
+          define("SCALES_BYTES", !plan.stops_by_frame && scales_bytes(plan)) +
+          define("STOPS_BY_FRAME", plan.stops_by_frame) +
+          define("HAS_WEIGHTS", !plan.weights.empty()) + define("FOLDS", design.shape.folds) +
+          define("PACKS", design.shape.packs) + define("THREADS", design.shape.threads) +
+          define("BLOCKS_PER_UNIT", design.shape.blocks_per_unit) + definitions,
+      headers);
   design.source.register_limit = static_cast<int>(registers_for(design.shape));
 }
 

@@ -23,6 +23,8 @@ struct Choices {
   std::size_t packs = 0;
   /// The unrolled decoder inlines one layer in this many and calls the others, or 0.
   std::size_t inline_period = 0;
+  /// Of a launch. With few, a small batch already has frames waiting for a seat.
+  std::size_t most_blocks = SIZE_MAX;
 };
 
 struct Request {
@@ -34,12 +36,22 @@ struct Request {
   Choices choices = {};
   /// Each frame names its own code, and comes already scaled.
   bool mixes_codes = false;
+  /// The kernel will decode few frames, so the time to compile it counts for more than its speed.
+  bool is_brief = false;
 };
 
 struct Shape {
   std::size_t packs = 1;
   std::size_t threads = 1;
   std::size_t blocks_per_unit = 1;
+  /// 2 if one frame has both halves of each word; see kernels/decoder/group.h.
+  std::size_t folds = 1;
+};
+
+/// A word of a table that holds the `packed_weight` of a layer, and of others with an equal one.
+struct WeightWord {
+  std::size_t word = 0;
+  std::size_t layer = 0;
 };
 
 /// A decoding kernel, ready to compile.
@@ -48,8 +60,10 @@ struct Design {
   Variant variant = Variant::tree;
   Source source = {};
   std::vector<u32> table = {};
+  std::vector<WeightWord> weight_words = {};
   Shape shape = {};
   std::size_t frames_per_block = 1;
+  std::size_t most_blocks = SIZE_MAX;
   std::size_t shared_bytes = 0;
   std::size_t scratch_words = 0;
 };
@@ -58,7 +72,7 @@ inline constexpr std::size_t warp_threads = 32;
 inline constexpr std::size_t schedulers_per_unit = 4;
 
 /// Circulants in the code.
-std::size_t circulant_count(const Plan& plan);
+std::size_t circulant_count(const IterationPlan& plan);
 
 /// The variant that was asked for, or the device's best.
 Variant variant_for(const Request& request);
@@ -84,6 +98,6 @@ HeaderChoices headers_for(const Request& request);
 
 /// Fills in the variant, the frames of a block and the source.
 void finish_design(const Request& request, std::string_view file, const std::string& definitions,
-                   Design& design);
+                   Design& design, const HeaderChoices& own_headers = {});
 
 }  // namespace ldpc::gpu

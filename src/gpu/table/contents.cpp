@@ -1,36 +1,16 @@
 #include <algorithm>
 #include <bit>
+#include <cstddef>
 #include <utility>
 
 #include "gpu/kernel/code_table.hpp"
 #include "gpu/kernel/words.hpp"
+#include "gpu/table/banks.hpp"
 #include "gpu/table/design.hpp"
+#include "gpu/table/rounds.hpp"
 
 namespace ldpc::gpu {
 namespace {
-
-/// The rows of a warp load their first edges together, then their second, and so on. No rule cares
-/// for the order of a row's edges, so each row takes one in which it meets few others in a bank.
-void spread_over_banks(RowGroup& group, std::size_t rows_per_warp) {
-  std::vector<int> loads;
-  for (std::size_t row = 0; row < group.rows(); ++row) {
-    if (row % rows_per_warp == 0) loads.assign(group.degree * rows_per_warp, 0);
-    Circulant* const entries = &group.entries[row * group.degree];
-    const auto load = [&](std::size_t place, std::size_t edge) -> int& {
-      return loads[place * rows_per_warp + entries[edge].column % rows_per_warp];
-    };
-    const auto cost = [&](std::size_t place, std::size_t edge) {
-      return load(place, edge) * load(place, edge);
-    };
-    for (std::size_t pair = 0; pair < std::size_t{group.degree} * std::min(group.degree, 64U);
-         ++pair) {
-      const std::size_t a = pair / group.degree;
-      const std::size_t b = pair % group.degree;
-      if (cost(a, b) + cost(b, a) < cost(a, a) + cost(b, b)) std::swap(entries[a], entries[b]);
-    }
-    for (std::size_t edge = 0; edge < group.degree; ++edge) ++load(edge, edge);
-  }
-}
 
 class SegmentWriter {
  public:
@@ -49,6 +29,7 @@ class SegmentWriter {
     std::size_t messages =
         std::size_t{stripes_before_messages_} * width_ + kept_input_words(plan_, shape_.packs);
     std::vector<Segment> segments;
+    std::vector<std::size_t> layers;
     for (const Phase& phase : phases) {
       std::size_t rows_before = 0;
       for (const RowGroup& group : phase) {
@@ -60,6 +41,7 @@ class SegmentWriter {
                             .messages = static_cast<u32>(messages),
                             .rows_before = static_cast<u32>(rows_before % side_by_side),
                             .weight = packed_weight(limits_, plan_, group.layer)});
+        layers.push_back(group.layer);
         rows_before += group.rows();
         const std::size_t words = message_words(plan_, group, shape_.packs);
         if (words > 0 && shared + words <= shape_.room_for_messages) {
@@ -71,11 +53,31 @@ class SegmentWriter {
       }
       segments.back().flags |= SEGMENT_ENDS_PHASE;
     }
-    segments.push_back({});
-    return table_.append(segments);
+    return append_list(std::move(segments), layers);
   }
 
+  u32 append_rounds() {
+    Segment all = {};
+    all.rows = static_cast<u32>(shape_.rounds);
+    all.entries = table_.append(Rounds(plan_.graph()).entries(shape_));
+    all.messages = stripes_before_messages_ * width_;
+    all.weight = packed_weight(limits_, plan_, 0);
+    return append_list({all}, {0});
+  }
+
+  [[nodiscard]] const std::vector<WeightWord>& weight_words() const { return weight_words_; }
+
  private:
+  u32 append_list(std::vector<Segment> segments, const std::vector<std::size_t>& layers) {
+    segments.push_back({});
+    const u32 start = table_.append(segments);
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+      const std::size_t byte = index * sizeof(Segment) + offsetof(Segment, weight);
+      weight_words_.push_back({start + byte / sizeof(u32), layers[index]});
+    }
+    return start;
+  }
+
   [[nodiscard]] u32 entry_for(u32 row, u32 shift) const {
     const u32 row_bytes = 4 * width_;
     if (plan_.graph().z == 1 && !shape_.mixes_codes) return row * row_bytes;
@@ -86,7 +88,11 @@ class SegmentWriter {
     // Flooding finds a message by its place in the row.
     if (group.kind == SEGMENT_CHECK && plan_.schedule == Schedule::layered && !group.has_gap &&
         plan_.graph().z == 1) {
-      spread_over_banks(group, divide_up(warp_threads, width_));
+      std::vector<std::span<Circulant>> rows;
+      for (std::size_t row = 0; row < group.rows(); ++row) {
+        rows.emplace_back(&group.entries[row * group.degree], group.degree);
+      }
+      spread_over_banks(rows, divide_up(warp_threads, width_));
     }
     std::vector<u32> entries(group.rows() * padded(group.degree));
     for (std::size_t i = 0; i < group.entries.size(); ++i) {
@@ -105,21 +111,25 @@ class SegmentWriter {
   CodeTable& table_;
   u32 width_;
   u32 stripes_before_messages_;
+  std::vector<WeightWord> weight_words_;
 };
 
 }  // namespace
 
-std::vector<u32> table_for(const Limits& limits, const IterationPlan& plan, CodeTable table,
-                           const Phases& phases, const TableShape& shape) {
+std::vector<WeightWord> add_segments(const Limits& limits, const IterationPlan& plan,
+                                     const Phases& phases, const TableShape& shape,
+                                     CodeTable& table) {
   const bool together = shape.shared_posteriors == shape.shared_messages;
   const auto stripes_before_messages = static_cast<u32>(together ? phases.posterior_stripes : 0);
   SegmentWriter writer(limits, plan, shape, table, stripes_before_messages);
   CodeHeader& header = table.header();
   header.kept_inputs = stripes_before_messages * header.z * static_cast<u32>(shape.packs);
   header.column_sources = table.append(table.sources());
-  header.iteration_segments = writer.append(phases.iteration);
+  header.iteration_segments =
+      shape.rounds > 0 ? writer.append_rounds() : writer.append(phases.iteration);
+  std::vector<WeightWord> weight_words = writer.weight_words();
   header.syndrome_segments = writer.append(phases.syndrome);
-  return table.words();
+  return weight_words;
 }
 
 }  // namespace ldpc::gpu

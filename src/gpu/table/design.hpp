@@ -20,16 +20,19 @@ struct TableShape : Shape {
   bool mixes_codes = false;
   /// If not 0, the words of shared memory, where a code's first messages follow its posteriors.
   std::size_t room_for_messages = 0;
+  /// If not 0, an iteration is so many rounds (rounds.hpp), and has no phases.
+  std::size_t rounds = 0;
 };
 
 Design design_table_decoder(const Request& request);
 
-/// One kernel for the plans and for smaller ones, whose tables come from `table_for`.
+/// One kernel for the plans and for smaller ones, whose tables come from `add_segments`.
 std::pair<Design, TableShape> design_mixed_decoder(const Request& request,
                                                    std::span<const Plan> plans);
 
-/// Adds the segments to a code's table.
-std::vector<u32> table_for(const Limits& limits, const IterationPlan& plan, CodeTable table,
-                           const Phases& phases, const TableShape& shape);
+/// Completes a code's table. Returns where it has put the weights.
+std::vector<WeightWord> add_segments(const Limits& limits, const IterationPlan& plan,
+                                     const Phases& phases, const TableShape& shape,
+                                     CodeTable& table);
 
 }  // namespace ldpc::gpu

@@ -120,12 +120,15 @@ void add_syndrome(const IterationPlan& plan, Phases& phases) {
 
 }  // namespace
 
+std::size_t row_words(const IterationPlan& plan, std::size_t degree) {
+  return divide_up(degree, plan.arithmetic == Arithmetic::f32 ? 1 : 2);
+}
+
 std::size_t message_words(const IterationPlan& plan, const RowGroup& group, std::size_t packs) {
   if (group.kind != SEGMENT_CHECK) return 0;
   const std::size_t lanes = group.rows() * plan.graph().z * packs;
   if (plan.schedule == Schedule::flooding) return lanes * group.degree;
-  return divide_up(lanes, MESSAGE_TILE) * MESSAGE_TILE *
-         divide_up(group.degree, plan.arithmetic == Arithmetic::f32 ? 1 : 2);
+  return divide_up(lanes, MESSAGE_TILE) * MESSAGE_TILE * row_words(plan, group.degree);
 }
 
 std::size_t kept_input_words(const IterationPlan& plan, std::size_t packs) {

@@ -34,6 +34,8 @@ struct Phases {
   std::size_t posterior_stripes = 0;
 };
 
+/// The words that the layered schedule keeps for a row.
+std::size_t row_words(const IterationPlan& plan, std::size_t degree);
 /// The words that a group's messages take, with `packs` side by side.
 std::size_t message_words(const IterationPlan& plan, const RowGroup& group, std::size_t packs);
 /// Flooding keeps the inputs before the first group's messages.

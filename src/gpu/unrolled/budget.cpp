@@ -50,8 +50,9 @@ class BudgetSearch {
   [[nodiscard]] std::optional<Budget> best() const {
     std::optional<Budget> best;
     for (const std::size_t packs : candidate_packs(request_)) {
-      Shape shape{packs, packs * request_.plan.graph().z};
-      if (shape.threads > request_.limits.threads_per_block) break;
+      Shape shape{packs, packs * request_.plan.graph().z / demand_.folds, 1, demand_.folds};
+      if (shape.threads > request_.limits.threads_per_block || (packs > 1 && shape.folds > 1))
+        break;
       const std::size_t most_blocks =
           std::min(profile_.blocks_per_unit,
                    profile_.warps_per_unit / divide_up(shape.threads, warp_threads));
@@ -125,10 +126,11 @@ class BudgetSearch {
     const Shape& shape = budget.shape;
     const std::size_t stripes =
         excess(shared_words_for(request_, shape), WORDS_PER_QUAD) / shape.threads;
-    const std::size_t posterior_stripes = demand_.columns.size() + demand_.spare_stripes;
+    const std::size_t posterior_stripes =
+        (demand_.columns.size() + demand_.spare_stripes) * shape.folds;
     const std::size_t free_stripes = excess(stripes, posterior_stripes);
     const std::size_t global_columns = excess(posterior_stripes, stripes);
-    if (global_columns > 0 && demand_.spare_stripes > 0) return;
+    if (global_columns > 0 && (demand_.spare_stripes > 0 || shape.folds > 1)) return;
     const std::size_t words = compressed_words_[budget.compressed_layers] + loose_edges(budget) -
                               budget.message_pairs + demand_.leaf_edges.size() - budget.leaf_pairs;
     const std::size_t registers = registers_for(shape);

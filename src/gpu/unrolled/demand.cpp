@@ -53,6 +53,7 @@ std::vector<EdgeRun> compressible_layers(const ThreadMap& map, std::size_t frame
 Demand::Demand(const Request& request, const ThreadMap& map, const Routes& routes,
                bool knows_status)
     : spare_stripes(routes.spare_stripes()),
+      folds(map.folds),
       shifts(routes.rank_shifts()),
       can_pack(request.plan.arithmetic != Arithmetic::f32),
       barriers(map.barriers) {
@@ -64,7 +65,7 @@ Demand::Demand(const Request& request, const ThreadMap& map, const Routes& route
     (edge.is_leaf ? leaf_edges : message_edges).push_back(index);
     if (edge.is_leaf && knows_status && plan.tests_column(edge.column)) accesses[edge.column] = 1;
     if (edge.is_leaf || edge.forwarded_from) continue;
-    accesses[edge.column] += edge.copy > 0 ? 3 : 2;
+    accesses[edge.column] += (edge.copy > 0 ? 2 : 1) + folds;
   }
   columns = commonest_first(accesses);
 

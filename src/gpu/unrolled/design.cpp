@@ -26,22 +26,42 @@ bool can_unroll(const Request& request) {
          std::none_of(graph.layers.begin(), graph.layers.end(), leaves_bit_unchecked);
 }
 
+/// Where each frame can have a unit to itself, half the threads shorten the turns of its
+/// schedulers.
+bool would_fold(const Request& request) {
+  const Plan& plan = request.plan;
+  const Graph& graph = plan.graph();
+  const auto is_plain = [](const Layer& layer) {
+    return !layer.has_gap && std::ranges::adjacent_find(layer.circulants, {}, &Circulant::column) ==
+                                 layer.circulants.end();
+  };
+  return request.batch > 0 && request.batch <= request.limits.units &&
+
+         frames_per_word(request.limits, plan) == 2 && !plan.stops_by_frame && graph.z % 2 == 0 &&
+         graph.z > warp_threads * schedulers_per_unit &&
+         std::ranges::all_of(graph.layers, is_plain);
+}
+
 struct Allocation {
+  ThreadMap map;
   Routes routes;
   Demand demand;
   Budget budget;
 };
 
 /// With posteriors that stay in their stripes or that move, whichever the model finds faster.
-std::optional<Allocation> best_allocation(const Request& request, const ThreadMap& map,
-                                          bool knows_status) {
+std::optional<Allocation> best_allocation(const Request& request, u32 folds, bool knows_status) {
+  const bool can_cut = request.plan.rule == Rule::min_sum && variant_for(request) == Variant::tree;
+  const ThreadMap map = map_threads(request.plan, can_cut, folds);
   std::optional<Allocation> best;
   for (const bool moves : {false, true}) {
+    if (!moves && folds > 1) continue;
     if (moves && std::ranges::any_of(map.edges, &MappedEdge::shares_column)) break;
     const Routes routes(map, moves);
     const Demand demand(request, map, routes, knows_status);
     const std::optional<Budget> budget = best_budget(request, demand);
-    if (budget && (!best || budget->time < best->budget.time)) best = {routes, demand, *budget};
+    if (budget && (!best || budget->time < best->budget.time))
+      best = {map, routes, demand, *budget};
   }
   return best;
 }
@@ -56,7 +76,7 @@ bool prefetches_to_l1(const Request& request, const Shape& shape, std::size_t sh
   // A word's frames take two bytes of input, or a float.
   const std::size_t input_words =
       shape.packs * request.plan.code.sent() / frames_per_word(request.limits, request.plan);
-  return request.limits.profile().has_ptx && shape.blocks_per_unit == 1 &&
+  return request.limits.profile().has_ptx && shape.blocks_per_unit == 1 && shape.folds == 1 &&
          shared_words + shape.threads + input_words <= shared_words_for(request, shape);
 }
 
@@ -65,11 +85,11 @@ bool prefetches_to_l1(const Request& request, const Shape& shape, std::size_t sh
 std::optional<UnrolledKernel> unroll(const Request& request, bool knows_status) {
   const Plan& plan = request.plan;
   if (!can_unroll(request)) return std::nullopt;
-  const ThreadMap map =
-      map_threads(plan, plan.rule == Rule::min_sum && variant_for(request) == Variant::tree);
-  std::optional<Allocation> allocation = best_allocation(request, map, knows_status);
+  std::optional<Allocation> allocation;
+  if (would_fold(request)) allocation = best_allocation(request, 2, knows_status);
+  if (!allocation) allocation = best_allocation(request, 1, knows_status);
   if (!allocation) return std::nullopt;
-  auto& [routes, demand, budget] = *allocation;
+  auto& [map, routes, demand, budget] = *allocation;
   UnrolledKernel kernel{map, budget.shape, Storage(map, demand, budget)};
   const Storage& storage = kernel.storage;
   routes.settle({storage.kept_shifts.begin(), storage.kept_shifts.end()});

@@ -152,14 +152,12 @@ class IterationWriter {
     PosteriorAccess write = posterior_access(map_, storage_, index, routes_.write(index));
     if (edge.is_forwarded || write.place.memory == Memory::none) return;
     const std::size_t reader = map_.reader_of(index);
-    if (!write.address && routes_.read(reader).shift == write.shift) write.address = reader;
-    if (edge.is_leaf) {
-      steps_.push_back(
-          {WriteOwn{{{{Register::Array::posterior, index}}, write.place}}, edge.layer});
-    } else if (edge.copy > 0) {
+    if (!write.address && !edge.is_leaf && routes_.read(reader).shift == write.shift)
+      write.address = reader;
+    if (edge.copy > 0) {
       steps_.push_back({AddChange{write}, edge.layer});
     } else {
-      steps_.push_back({WritePosterior{write}, edge.layer});
+      steps_.push_back({write_of(map_, write), edge.layer});
     }
   }
 

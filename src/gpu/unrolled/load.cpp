@@ -73,8 +73,8 @@ void clear_messages(const ThreadMap& map, const Storage& storage, std::vector<St
 Load plan_load(const Request& request, const Shape& shape, const ThreadMap& map,
                const Storage& storage, CodeTable& table) {
   const Plan& plan = request.plan;
-  const bool can_run =
-      frames_per_word(request.limits, plan) == 2 && shape.packs == 1 && map.z % WORDS_PER_QUAD == 0;
+  const bool can_run = frames_per_word(request.limits, plan) == 2 && shape.packs == 1 &&
+                       shape.folds == 1 && map.z % WORDS_PER_QUAD == 0;
   const ColumnRun run = can_run ? longest_run(map, storage, table.sources()) : ColumnRun{};
   std::vector<Step> steps;
   std::vector<Step> stores;
@@ -85,15 +85,13 @@ Load plan_load(const Request& request, const Shape& shape, const ThreadMap& map,
     if (is_loaded[column] || column - run.first < run.count) continue;
     is_loaded[column] = true;
     const ColumnSource& source = table.sources()[column];
-    if (source.stride >= wide_stride && source.flags == 0) {
+    if (source.stride >= wide_stride && source.flags == 0 && shape.folds == 1) {
       gathered.push_back(static_cast<u32>(column));
       continue;
     }
     steps.emplace_back(ReadInput{index, source, map.column_rotations[column]});
     const Place& place = storage.columns[column];
-    if (place.memory != Memory::none) {
-      stores.emplace_back(WriteOwn{{{{Register::Array::message, index}}, place}});
-    }
+    if (place.memory != Memory::none) stores.emplace_back(write_of(map, {index, place}));
     if (stores.size() == inputs_in_flight) {
       steps.insert(steps.end(), stores.begin(), stores.end());
       stores.clear();

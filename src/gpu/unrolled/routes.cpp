@@ -6,7 +6,8 @@
 
 namespace ldpc::gpu {
 
-Routes::Routes(const ThreadMap& map, bool moves) : z_(map.z), fixed_uses_(z_) {
+Routes::Routes(const ThreadMap& map, bool moves)
+    : z_(map.z), is_folded_(map.folds > 1), fixed_uses_(z_) {
   for (const MappedEdge& edge : map.edges) reads_.push_back({edge.column, map.shift_of(edge)});
   writes_ = reads_;
   if (moves) {
@@ -72,6 +73,7 @@ void Routes::assign_stripes(const ThreadMap& map) {
 }
 
 std::vector<std::pair<u32, std::size_t>> Routes::rank_shifts() const {
+  if (is_folded_) return {};
   std::vector<std::size_t> fixed = fixed_uses_;
   // A move can take two kept shifts either way round.
   const auto distance = [&](u32 a, u32 b) {
@@ -110,7 +112,8 @@ void Routes::settle(std::set<u32> kept) {
     const auto found = std::find_if(kept.begin(), kept.end(), [&](u32 shift) {
       return kept.contains((shift + move.shift) % z_);
     });
-    const u32 shift = found == kept.end() ? 0 : *found;
+    u32 shift = found == kept.end() ? 0 : *found;
+    if (is_folded_) shift = move.shift > z_ / 2 ? z_ / 2 : 0;
     writes_[move.writer].shift = shift;
     reads_[move.reader].shift = (shift + move.shift) % z_;
   }

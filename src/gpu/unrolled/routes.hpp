@@ -22,7 +22,8 @@ struct Access {
 /// A shift costs two instructions, unless its address is kept in a register. If posteriors go back
 /// to where they came from, each shift needs its own. If they *move* to another stripe, the writer
 /// and the reader can share a shift between them, so that n kept addresses serve about n * n
-/// shifts. Either way a column ends the iteration in its own stripe.
+/// shifts. Either way a column ends the iteration in its own stripe. Folded, a move needs no
+/// address at all.
 class Routes {
  public:
   /// Posteriors cannot move if a layer has two circulants on one column.
@@ -51,6 +52,7 @@ class Routes {
   void assign_stripes(const ThreadMap& map);
 
   u32 z_;
+  bool is_folded_;
   std::vector<Access> reads_, writes_;
   std::vector<Move> moves_;
   /// For each shift, the addresses that need exactly that one.

@@ -55,7 +55,15 @@ struct Check {
 };
 
 struct ReadPosterior : PosteriorAccess {};
-struct WritePosterior : PosteriorAccess {};
+struct WritePosterior : PosteriorAccess {
+  /// In a folded column, the shift at which it is written again.
+  std::optional<u32> twin_shift = std::nullopt;
+};
+
+inline WritePosterior write_of(const ThreadMap& map, const PosteriorAccess& access) {
+  return {access, map.folds > 1 ? std::optional((access.shift + map.z / 2) % map.z) : std::nullopt};
+}
+
 struct ForwardPosterior {
   std::size_t edge = 0;
   std::size_t from = 0;
@@ -72,7 +80,7 @@ struct Pack : KeptMessages {};
 struct Unpack : KeptMessages {};
 struct Clear : Register {};
 
-/// Into the edge's message, from the frame.
+/// From the frame, into both the edge's posterior and its message.
 struct ReadInput {
   std::size_t edge = 0;
   ColumnSource source = {};

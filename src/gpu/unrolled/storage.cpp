@@ -103,7 +103,7 @@ u32 Storage::location_of(const ThreadMap& map, u32 position) const {
   const u32 z = map.z;
   const Place& place = columns[position / z];
   const u32 word = (position % z + z - map.column_rotations[position / z]) % z;
-  return (static_cast<u32>(place.stripe) * z + word) |
+  return (static_cast<u32>(place.stripe) * z / map.folds + word) |
          (place.memory == Memory::global ? LOCATION_IS_GLOBAL : 0);
 }
 
@@ -115,7 +115,7 @@ Storage::Storage(const ThreadMap& map, const Demand& demand, const Budget& budge
   }
   columns.resize(columns.size() + demand.spare_stripes, {Memory::shared});
   for (Place& place : columns) {
-    if (place.memory != Memory::none) take_stripes(place, 1);
+    if (place.memory != Memory::none) take_stripes(place, map.folds);
   }
 
   kept_messages = pair_up(demand.leaf_edges, budget.leaf_pairs);

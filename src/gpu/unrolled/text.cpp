@@ -47,7 +47,6 @@ std::string packing_macro(const char* for_pair, const char* for_row, const KeptM
 std::string weight_name(const Check& check) { return fmt::format("WEIGHT_{}", check.layer); }
 
 std::string spell(const ReadPosterior& step) { return posterior_macro("READ_POSTERIOR", step); }
-std::string spell(const WritePosterior& step) { return posterior_macro("WRITE_POSTERIOR", step); }
 std::string spell(const AddChange& step) { return posterior_macro("ADD_CHANGE", step); }
 std::string spell(const RememberRead& step) { return macro("REMEMBER_READ", step.edge); }
 std::string spell(const ReadOwn& step) { return own_macro("READ", step); }
@@ -59,6 +58,13 @@ std::string spell(const OpenPart& step) { return macro("OPEN_PART", step.first);
 std::string spell(const LowerCap& step) { return macro("LOWER_CAP", step.first); }
 std::string spell(const Barrier& /*step*/) { return "WAIT()"; }
 std::string spell(const Vote& /*step*/) { return "VOTE()"; }
+
+std::string spell(const WritePosterior& step) {
+  std::string text = posterior_macro("WRITE_POSTERIOR", step);
+  if (step.twin_shift)
+    text += ' ' + macro("WRITE_TWIN", step.edge, *step.twin_shift, text_of(step.place));
+  return text;
+}
 
 std::string spell(const ForwardPosterior& step) {
   return macro("FORWARD_POSTERIOR", step.edge, step.from);
@@ -128,7 +134,7 @@ std::string definitions_of(const UnrolledKernel& kernel, const Request& request)
   return define("EDGES", kernel.map.edges.size()) + define("OUTPUTS", plan.outputs.size()) +
          define("OUTPUT_IN_ORDER", kernel.output_is_in_order) +
          define("OUTPUT_IN_GLOBAL", kernel.output_is_in_global) +
-         define("KNOWS_STATUS", !kernel.syndrome.empty()) +
+         define("KNOWS_STATUS", !kernel.syndrome.empty()) + define("REFILLS", 0) +
          define("HAS_OFFSET", plan.has_offset()) + define("PREFETCH_SINK", kernel.prefetch_sink) +
          define_load(kernel.load, kernel.storage.kept_shifts) + define_weights(request) +
          define_called_kinds(kernel.called_kinds) +

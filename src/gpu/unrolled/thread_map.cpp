@@ -15,9 +15,10 @@ constexpr std::size_t longest_part = 18;
 
 class ThreadMapper {
  public:
-  ThreadMapper(const Plan& plan, bool can_cut)
+  ThreadMapper(const Plan& plan, bool can_cut, u32 folds)
       : plan_(plan), can_cut_(can_cut), last_edge_(plan.graph().columns) {
     map_.z = plan.graph().z;
+    map_.folds = folds;
   }
 
   ThreadMap run() {
@@ -162,6 +163,8 @@ class ThreadMapper {
 
 }  // namespace
 
-ThreadMap map_threads(const Plan& plan, bool can_cut) { return ThreadMapper(plan, can_cut).run(); }
+ThreadMap map_threads(const Plan& plan, bool can_cut, u32 folds) {
+  return ThreadMapper(plan, can_cut, folds).run();
+}
 
 }  // namespace ldpc::gpu

@@ -43,6 +43,8 @@ struct MappedLayer {
 /// that wrote them, which saves a store, a load and often a barrier.
 struct ThreadMap {
   u32 z = 1;
+  /// With 2, thread t takes the checks t and t + z / 2 of one frame.
+  u32 folds = 1;
   std::vector<MappedEdge> edges;
   std::vector<MappedLayer> layers;
   /// Word t of a column's stripe holds its position t + rotation.
@@ -63,6 +65,6 @@ struct ThreadMap {
 };
 
 /// Only a check node that takes a signed cap `can_cut` a row.
-ThreadMap map_threads(const Plan& plan, bool can_cut);
+ThreadMap map_threads(const Plan& plan, bool can_cut, u32 folds);
 
 }  // namespace ldpc::gpu

@@ -105,6 +105,8 @@ class Verifier {
 
   void take(const WritePosterior& step) {
     touch(step, true);
+    require(map_.folds == 1 || step.twin_shift == (step.shift + map_.z / 2) % map_.z,
+            "a twin is wrong");
     memory_[step.place] = rotated(registers_[step.edge], map_.z - step.shift);
   }
 
@@ -119,9 +121,7 @@ class Verifier {
 
   void take(const WriteOwn& step) {
     touch(step.place, 0, true);
-    const Register& word = step.words.front();
-    memory_[step.place] =
-        word.array == Register::Array::posterior ? registers_[word.index] : Posteriors{};
+    memory_[step.place] = {};
   }
 
   void take(const UpdateLayer& step) {

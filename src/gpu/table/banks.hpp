@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "code/graph.hpp"
+
+// The rows of an unstructured code that share a warp load their first edges together, then their
+// second, and so on. Column c lies in bank c modulo `rows_per_warp`, and loads from one bank queue.
+namespace ldpc::gpu {
+
+/// Reorders independent rows, so that each warp's edges are about as many in every bank.
+void share_out_to_warps(std::vector<std::span<Circulant>>& rows, std::size_t rows_per_warp);
+
+/// No rule cares for the order of a row's edges, so each takes one in which it meets few others.
+void spread_over_banks(std::span<const std::span<Circulant>> rows, std::size_t rows_per_warp);
+
+}  // namespace ldpc::gpu
