@@ -47,8 +47,6 @@ class OsdEngine final : public Engine {
         first_(std::move(first)),
         rows_(matrix_of(plan.code).rows()),
         threads_(thread_count(threads)) {
-    for (const std::uint32_t position : plan.outputs)
-      output_bits_.push_back(plan.graph().bit_at(position));
     while (searchers_.size() < threads_.size()) searchers_.push_back({OrderedStatistics(rows_)});
     for (const int iterations : guess_iterations) {
       const Plan guessing = guessing_plan(plan, iterations);
@@ -131,7 +129,7 @@ class OsdEngine final : public Engine {
   Osd osd_;
   std::unique_ptr<Engine> first_;
   SparseRows rows_;
-  std::vector<std::uint32_t> output_bits_;
+  std::vector<std::uint32_t> output_bits_ = plan_.output_bits();
   std::vector<std::uint32_t> ft8_message_ = position_range(0, 91);
   Workers threads_;
   std::vector<Searcher> searchers_;

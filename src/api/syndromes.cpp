@@ -51,9 +51,7 @@ SyndromeStage::SyndromeStage(const Plan& plan)
   const FrameLayout& layout = plan.frame();
   for (std::size_t i = 0; i < layout.bits.size() + layout.repeated; ++i)
     input_bits_.push_back(layout.bits[i % layout.bits.size()]);
-  for (const std::uint32_t position : plan.outputs)
-    output_bits_.push_back(plan.graph().bit_at(position));
-  if (plan.output == Output::extrinsic) output_bits_ = input_bits_;
+  output_bits_ = plan.output == Output::extrinsic ? input_bits_ : plan.output_bits();
   signs_.resize(code_.sent());
 }
 

@@ -1,6 +1,7 @@
 #include "plan/layers.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "plan/numbers.hpp"
@@ -8,8 +9,12 @@
 namespace ldpc {
 namespace {
 
-/// The least at which undetected errors are no more than with every check tested (docs/tuning.md).
-constexpr float margin_in_llr_units = 2.5F;
+/// In LLR units: the least at which errors are no more than with every check tested. A wrong word
+/// passes the core about seven times less often for each doubling of Z (docs/tuning.md).
+float margin_for(std::uint32_t z) {
+  const int doublings_past_16 = std::clamp(static_cast<int>(std::bit_width(z)) - 5, 0, 4);
+  return 2.5F - 0.5F * static_cast<float>(doublings_past_16);
+}
 
 void reorder(const Tuning& tuning, Plan& plan) {
   if (std::ranges::is_sorted(tuning.order)) return;
@@ -35,12 +40,10 @@ void weigh(const DecoderOptions& options, const Tuning& tuning, Plan& plan) {
 }
 
 /// Whether each layer outside the core ends in a bit that can be left to follow from the others.
-/// With few such layers the margin would cost more iterations than their test does.
 bool can_test_core_alone(const Plan& plan) {
   const Graph& graph = plan.graph();
   const auto is_leaf = [&](std::uint32_t column) { return plan.column_degrees[column] == 1; };
   std::vector<bool> is_settled(graph.columns);
-  std::size_t core_layers = 0;
   for (const Layer& layer : graph.layers) {
     const std::uint32_t last = layer.circulants.back().column;
     if (layer.has_gap) return false;
@@ -48,10 +51,9 @@ bool can_test_core_alone(const Plan& plan) {
       is_settled[last] = true;
       continue;
     }
-    ++core_layers;
     for (const Circulant& edge : layer.circulants) is_settled[edge.column] = !is_leaf(edge.column);
   }
-  return graph.layers.size() >= 3 * core_layers && std::ranges::count(is_settled, false) == 0 &&
+  return std::ranges::count(is_settled, false) == 0 &&
          std::ranges::none_of(plan.outputs,
                               [&](std::uint32_t at) { return is_leaf(at / graph.z); });
 }
@@ -64,9 +66,17 @@ void tune_layers(const DecoderOptions& options, const Tuning& tuning, Plan& plan
   // Offsets and the margin are in the steps of a frame that has been given its own gain.
   if (plan.numbers.steps_per_llr == 0 || plan.iterations == 0) return;
   if (!tuning.weights.empty()) weigh(options, tuning, plan);
-  if (tuning.has_strong_core && plan.arithmetic != Arithmetic::f32 && can_test_core_alone(plan)) {
-    plan.numbers.margin = std::ceil(margin_in_llr_units * plan.numbers.steps_per_llr);
-  }
+  plan.may_test_core_alone =
+      tuning.has_strong_core && plan.arithmetic != Arithmetic::f32 && can_test_core_alone(plan);
+  set_margin(plan);
+}
+
+void set_margin(IterationPlan& plan) {
+  if (!plan.may_test_core_alone) return;
+  const float margin = margin_for(plan.graph().z);
+  // With fewer layers outside the core, the margin would cost more iterations than their test does.
+  const bool pays = static_cast<float>(std::ranges::count(plan.column_degrees, 1)) > 3 * margin;
+  plan.numbers.margin = pays ? std::ceil(margin * plan.numbers.steps_per_llr) : 0;
 }
 
 }  // namespace ldpc

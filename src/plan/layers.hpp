@@ -9,4 +9,7 @@ namespace ldpc {
 /// the status, as far as the options leave these to the library.
 void tune_layers(const DecoderOptions& options, const Tuning& tuning, Plan& plan);
 
+/// Anew, for a plan whose circulant size has changed.
+void set_margin(IterationPlan& plan);
+
 }  // namespace ldpc

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "plan/layers.hpp"
+
 namespace ldpc {
 namespace {
 
@@ -19,6 +21,7 @@ Plan stopping_by_frame(Plan plan, bool has_crc) {
   plan.stops_by_frame = true;
   if (has_crc && plan.arithmetic != Arithmetic::f32 && plan.schedule == Schedule::layered) {
     plan.numbers.margin = 1;
+    plan.may_test_core_alone = false;
   }
   if (plan.retry) plan.retry = std::make_shared<Plan>(stopping_by_frame(*plan.retry, has_crc));
   return plan;
@@ -69,6 +72,7 @@ IterationPlan NrFamily::lifted(const NrShape& shape, std::size_t attempt) const 
   }
   IterationPlan plan = static_cast<const IterationPlan&>(small);
   plan.ordered_graph = std::make_shared<const Graph>(std::move(graph));
+  set_margin(plan);
   return plan;
 }
 

@@ -104,6 +104,12 @@ Plan second_try_of(const Plan& first, const Tuning& tuning) {
 
 }  // namespace
 
+std::vector<std::uint32_t> Plan::output_bits() const {
+  std::vector<std::uint32_t> bits = outputs;
+  for (std::uint32_t& position : bits) position = graph().bit_at(position);
+  return bits;
+}
+
 Plan make_plan(const Code& code, const DecoderOptions& options, const Tuning& tuning) {
   const DecoderOptions valid = checked(options);
   const int iterations =

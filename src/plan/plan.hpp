@@ -55,6 +55,8 @@ struct IterationPlan {
   bool is_second_try = false;
   /// Frames come already scaled, each with its own limit of iterations and perhaps a CRC.
   bool stops_by_frame = false;
+  /// With a `Numbers::margin` that follows from the circulant size.
+  bool may_test_core_alone = false;
 
   /// With its layers in the order of decoding.
   std::shared_ptr<const Graph> ordered_graph = nullptr;
@@ -114,6 +116,8 @@ struct Plan : IterationPlan {
   [[nodiscard]] bool retries(bool is_doubtful) const {
     return retry && (is_doubtful || !retry->is_second_try);
   }
+  /// For each of `outputs`, its bit of the codeword.
+  [[nodiscard]] std::vector<std::uint32_t> output_bits() const;
   /// Bits or floats in one frame of output. Extrinsic values go on after `outputs` as a frame does.
   [[nodiscard]] std::size_t output_size() const {
     return output == Output::extrinsic ? code.sent() : outputs.size();
