@@ -179,18 +179,17 @@ FrameMask converged(const Geometry& geometry, const Syndrome& syndrome, const st
   const auto tail = hn::MaskFromVec(tail_lanes<T>(geometry));
   const std::size_t last = (geometry.vectors - 1) * vector_bytes;
   const Vec<T> margin = splat<T>(syndrome.margin);
-  const auto is_unsure = [&](const std::byte* at) {
-    return hn::And(hn::Lt(load<T>(at), margin), hn::Gt(load<T>(at), hn::Neg(margin)));
-  };
-  auto undecided = hn::FirstN(Tag<T>(), 0);
+  const auto magnitude_at = [](const std::byte* at) { return hn::Abs(load<T>(at)); };
+  Vec<T> least = margin;
   for (const Placement& placement : syndrome.columns) {
     const std::byte* const column = columns + placement.buffer;
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < last; i += vector_bytes) {
-      undecided = hn::Or(undecided, is_unsure(column + i));
+      least = lesser(least, magnitude_at(column + i));
     }
-    undecided = hn::Or(undecided, hn::And(tail, is_unsure(column + last)));
+    least = lesser(least, hn::IfThenElse(tail, magnitude_at(column + last), margin));
   }
-  return candidates & ~frames_of<T>(undecided, geometry);
+  return candidates & ~frames_of<T>(hn::Lt(least, margin), geometry);
 }
 
 ColumnKernels column_kernels_for(Arithmetic arithmetic) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cpu/values.hpp"
 #include "support/names.hpp"
 
 namespace ldpc::cpu {
@@ -10,10 +11,19 @@ namespace {
 
 CheckConstants make_constants(const IterationPlan& plan, const Weight& weight) {
   const Numbers& numbers = plan.numbers;
-  CheckConstants constants{.scale = weight.scale,
+  const auto repeated = [&](float number) {
+    Repeated value;
+    fill_values(plan.arithmetic, number, value.bytes.size() / value_bytes_of(plan.arithmetic),
+                value.bytes.data());
+    return value;
+  };
+  // 32767 / 32768 rounds as 1 does.
+  const float scale =
+      plan.arithmetic == Arithmetic::i16 ? std::min(weight.scale * 32768, 32767.0F) : weight.scale;
+  CheckConstants constants{.scale = repeated(scale),
                            // Any larger offset does the same, and might not fit in a lane.
-                           .offset = std::min(weight.offset, numbers.cap),
-                           .cap = numbers.cap,
+                           .offset = repeated(std::min(weight.offset, numbers.cap)),
+                           .cap = repeated(numbers.cap),
                            .correction = numbers.correction,
                            .best = static_cast<std::size_t>(plan.best)};
   if (plan.arithmetic != Arithmetic::i8) return constants;

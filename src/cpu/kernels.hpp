@@ -31,11 +31,18 @@ struct Geometry {
   [[nodiscard]] std::uint32_t position_bytes() const { return frames * value_bytes; }
 };
 
-/// The check node's constants, from `Numbers`.
+/// Copies of one value in the arithmetic's type.
+struct alignas(16) Repeated {
+  std::array<std::byte, 16> bytes = {};
+};
+
+/// The check node's constants, from `Numbers`. They are ready to load, since a layer of a small Z
+/// would spend a tenth of its time converting them.
 struct CheckConstants {
-  float scale = 1;
-  float offset = 0;
-  float cap = 0;
+  /// In `i16`, in 32768ths.
+  Repeated scale = {};
+  Repeated offset = {};
+  Repeated cap = {};
   float correction = 0;
   std::size_t best = 0;
   /// The shaped message for each `i8` magnitude.

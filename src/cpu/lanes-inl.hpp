@@ -45,6 +45,11 @@ HWY_INLINE Vec<T> splat(Value value) {
 }
 
 template <typename T>
+HWY_INLINE Vec<T> splat(const Repeated& value) {
+  return hn::LoadDup128(Tag<T>(), reinterpret_cast<const T*>(value.bytes.data()));
+}
+
+template <typename T>
 HWY_INLINE Vec<T> zero() {
   return hn::Zero(Tag<T>());
 }

@@ -21,9 +21,7 @@ template <typename T>
 class Shape {
  public:
   explicit Shape(const CheckConstants& constants)
-      : offset_(splat<T>(constants.offset)),
-        // 32767 / 32768 rounds as 1 does.
-        scale_(splat<T>(is_float<T> ? constants.scale : HWY_MIN(constants.scale * 32768, 32767))) {}
+      : offset_(splat<T>(constants.offset)), scale_(splat<T>(constants.scale)) {}
 
   HWY_INLINE Vec<T> operator()(Vec<T> m) const {
     if constexpr (is_float<T>) {
