@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "code/code_data.hpp"
 #include "commands.hpp"
@@ -18,7 +19,8 @@ struct TuneSettings {
   CodeArgument code;
   DecoderOptions options;
   int threads = 0;
-  double effort = 1;
+  std::string backend = "auto";
+  std::optional<double> effort;
   bool table = false;
   std::string output;
   /// The options that choose a decoder, which a table has no use for.
@@ -33,7 +35,7 @@ void print_table(const TuneSettings& settings) {
   const bool whole = settings.code.text.empty();
   const std::vector<Code> codes =
       whole ? sim::tuning_table_codes() : std::vector{settings.code.load()};
-  const std::string rows = sim::tuning_table(codes, settings.threads, settings.effort);
+  const std::string rows = sim::tuning_table(codes, settings.threads, settings.effort.value_or(1));
   OutputFile("-").write(whole ? tuning_table_heading() + rows : rows);
 }
 
@@ -51,9 +53,12 @@ void write_learned(const TuneSettings& settings) {
   OutputFile output(settings.output);
   const bool shows_progress = isatty(STDERR_FILENO) != 0;
   const Learned learned =
-      sim::learn(code, settings.options, settings.threads, settings.effort, [&](double done) {
-        if (shows_progress) fmt::print(stderr, "\rlearning: {:.0f}%", 100 * done);
-      });
+      sim::learn(code, settings.options, {.backend = settings.backend, .threads = settings.threads},
+                 settings.effort, [&, shown = -1](double done) mutable {
+                   const auto percent = static_cast<int>(100 * done);
+                   if (shows_progress && std::exchange(shown, percent) != percent)
+                     fmt::print(stderr, "\rlearning: {}%", percent);
+                 });
   if (shows_progress) fmt::print(stderr, "\r\x1b[K");
   output.write(format_learned(learned));
   output.commit();
@@ -66,7 +71,8 @@ void write_learned(const TuneSettings& settings) {
 void print_flags(const TuneSettings& settings) {
   const Code code = settings.code.load();
   const Plan shipped = make_plan(code, settings.options);
-  const auto [tuning, step] = sim::tune(code, settings.options, settings.threads, settings.effort);
+  const auto [tuning, step] =
+      sim::tune(code, settings.options, settings.threads, settings.effort.value_or(1));
   DecoderOptions tuned = settings.options;
   tuned.scale = tuning.scale;
   tuned.llr_step = std::stof(fmt::format("{:.3g}", step));
@@ -97,7 +103,11 @@ void add_tune(Command program) {
           .option("-o,--output", settings.output,
                   "Learn an order and a weight for each layer, into this file for --tuning")
           .value_name("FILE"));
-  command.option("--effort", settings.effort, "Multiplies the frames simulated (default: 1)");
+  command.option("--effort", settings.effort,
+                 fmt::format("Multiplies the frames simulated (default: 1, or {} for -o on a GPU)",
+                             sim::usual_effort_on_gpu));
+  command.option("--backend", settings.backend,
+                 "Where -o learns: auto, cuda[:N], opencl[:N] or cpu (default: auto)");
   command.option("--threads", settings.threads, "CPU threads; 0 means all cores (default: 0)");
   command.flag("--table", settings.table,
                "Print the table of defaults, codes/tuning.txt, or the CODE's row of it");

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <random>
 
 #include "api/backends.hpp"
@@ -12,6 +13,7 @@
 #include "sim/layer_order.hpp"
 #include "sim/real_channels.hpp"
 #include "sim/threshold.hpp"
+#include "sim/trial_decoder.hpp"
 #include "sim/tuner.hpp"
 #include "support/workers.hpp"
 
@@ -29,6 +31,19 @@ constexpr double training_failure_rate = 0.25;
 /// can be a fraction of a step.
 constexpr std::size_t most_weights = 64;
 
+/// The plain rule takes coarse steps at high rates. With weights, 5G gains from fine ones on every
+/// channel.
+void refine_steps(Tuning& tuning) {
+  constexpr float fewest_steps_per_llr = 6.5F;
+  const float factor = std::max(fewest_steps_per_llr / tuning.steps_per_llr, 1.0F);
+  const auto refined = [&](int steps) {
+    return static_cast<int>(std::lround(factor * static_cast<float>(steps)));
+  };
+  tuning.offset = refined(tuning.offset);
+  tuning.correction = refined(tuning.correction);
+  tuning.steps_per_llr = std::max(tuning.steps_per_llr, fewest_steps_per_llr);
+}
+
 /// A channel to train on, and how far above its waterfall.
 struct Lesson {
   const char* channel;
@@ -45,6 +60,26 @@ constexpr std::array<Lesson, 8> lessons = {{{"awgn"},
                                             {"awgn-1024qam"},
                                             {"rayleigh-64qam"}}};
 
+/// How an effort is spent. Up to a point it buys steps. Beyond, it buys more frames for each trial
+/// too, and these serve many steps, since making them costs the host more than a GPU's decoding.
+struct Timetable {
+  Timetable(const Code& code, double effort) {
+    constexpr double most_effort_on_fresh_frames = 4;
+    const double excess = std::max(effort / most_effort_on_fresh_frames, 1.0);
+    const double breadth = std::ceil(std::sqrt(excess));
+    frames = std::clamp<std::size_t>(std::bit_floor(1000000 / code.edges()), 4, 128) *
+             static_cast<std::size_t>(breadth);
+    steps = static_cast<std::size_t>(std::ceil(600 * effort / breadth));
+    steps_on_same_frames = static_cast<std::size_t>(excess);
+    first_rate = 0.35 / std::sqrt(breadth);
+  }
+
+  std::size_t frames = 0;
+  std::size_t steps = 0;
+  std::size_t steps_on_same_frames = 1;
+  double first_rate = 0;
+};
+
 /// A scale and an offset for each class of layers, in the units above.
 using Parameters = std::vector<double>;
 
@@ -58,6 +93,9 @@ struct Course {
   ChannelFrames frames;
   double waterfall_db = 0;
   std::mt19937 random;
+  TrialDecoder decoder;
+  /// Those that were sent, in the frames that the decoder holds.
+  std::vector<std::uint8_t> messages = {};
   Parameters stray = {};
   /// By how much the trial that added `stray` lost to the one that took it away.
   double excess = 0;
@@ -66,12 +104,14 @@ struct Course {
 
 class Learner {
  public:
-  Learner(const Code& code, const DecoderOptions& options)
+  Learner(const Code& code, const DecoderOptions& options, const Timetable& timetable)
       : code_(code),
         options_(options),
         start_(table_tuning(code, options.rule, options.arithmetic, options.best)),
-        frames_(std::clamp<std::size_t>(std::bit_floor(1000000 / code.edges()), 4, 128)) {
+        timetable_(timetable) {
     options_.second_try = false;
+    if (code.standard() == Standard::nr && options.arithmetic == Arithmetic::i16)
+      refine_steps(start_);
     start_.order = best_layer_order(code);
     start_.has_strong_core = default_tuning(code, options.rule, options.arithmetic).has_strong_core;
     const auto& layers = graph_of(code).layers;
@@ -85,7 +125,27 @@ class Learner {
       class_of_.push_back(classes.emplace(key, classes.size()).first->second);
     }
     parameters_.resize(2 * classes.size());
-    open_courses();
+  }
+
+  /// With a null `device` the trials run on the host.
+  void open_courses(const std::shared_ptr<gpu::Device>& device, const Execution& host) {
+    const std::vector<RealChannel> channels = real_channels(code_);
+    const auto engine = make_engine(plan_for(weights_for(parameters_)), host);
+    const DecodeFrames decode = [&](std::span<float> llrs, std::span<std::uint8_t> messages) {
+      engine->decode({LlrFormat::f32, llrs.data(), llrs.size() / code_.sent(), messages.data()});
+    };
+    // Any weights that tell the classes apart.
+    std::vector<LayerWeight> apart;
+    for (const std::size_t kind : class_of_) {
+      apart.push_back({static_cast<std::uint32_t>(128 + 4 * (kind % 32)),
+                       static_cast<std::uint32_t>(kind / 32)});
+    }
+    for (const Lesson& lesson : lessons) {
+      const ChannelFrames frames(code_,
+                                 *std::ranges::find(channels, lesson.channel, &RealChannel::name));
+      courses_.push_back({frames, frames.waterfall_db(decode), std::mt19937(courses_.size()),
+                          TrialDecoder(plan_for(apart), timetable_.frames, device, host)});
+    }
   }
 
   /// One pair of trials in each course, and a step down the slope that they show.
@@ -112,19 +172,6 @@ class Learner {
   }
 
  private:
-  void open_courses() {
-    const std::vector<RealChannel> channels = real_channels(code_);
-    const auto engine = engine_for(parameters_);
-    const DecodeFrames decode = [&](std::span<float> llrs, std::span<std::uint8_t> messages) {
-      engine->decode({LlrFormat::f32, llrs.data(), llrs.size() / code_.sent(), messages.data()});
-    };
-    for (const Lesson& lesson : lessons) {
-      const ChannelFrames frames(code_,
-                                 *std::ranges::find(channels, lesson.channel, &RealChannel::name));
-      courses_.push_back({frames, frames.waterfall_db(decode), std::mt19937(courses_.size())});
-    }
-  }
-
   [[nodiscard]] std::vector<LayerWeight> weights_for(const Parameters& parameters) const {
     const double most_offset =
         std::max(std::floor(largest_learned_offset * start_.steps_per_llr), 1.0);
@@ -139,28 +186,28 @@ class Learner {
     return weights;
   }
 
-  [[nodiscard]] std::unique_ptr<Engine> engine_for(const Parameters& parameters) const {
+  [[nodiscard]] Plan plan_for(std::vector<LayerWeight> weights) const {
     Tuning tuning = start_;
-    tuning.weights = weights_for(parameters);
-    return make_engine(make_plan(code_, options_, tuning), {.backend = "cpu"});
+    tuning.weights = std::move(weights);
+    return make_plan(code_, options_, tuning);
   }
 
   /// Iterations rank two decoders with far less noise than failures do, and so do the wrong bits of
   /// a frame that fails.
-  [[nodiscard]] TrialOutcome decode(const Parameters& parameters, std::span<const float> llrs,
-                                    std::span<const std::uint8_t> messages) const {
-    std::vector<std::uint8_t> decoded(messages.size());
-    std::vector<FrameStatus> status(frames_);
-    engine_for(parameters)
-        ->decode({LlrFormat::f32, llrs.data(), frames_, decoded.data(), status.data()});
+  TrialOutcome decode(Course& course, const Parameters& parameters) const {
+    course.decoder.decode(plan_for(weights_for(parameters)));
+    const std::span<const FrameStatus> status = course.decoder.status();
     const std::size_t bytes = packed_size(code_.k());
-    const double share = 1 / static_cast<double>(frames_);
+    const double share = 1 / static_cast<double>(status.size());
     TrialOutcome outcome;
-    for (std::size_t frame = 0; frame < frames_; ++frame) {
-      int wrong = 0;
-      for (std::size_t at = frame * bytes; at < (frame + 1) * bytes; ++at) {
-        wrong += std::popcount(static_cast<unsigned>(decoded[at] ^ messages[at]));
-      }
+    for (std::size_t frame = 0; frame < status.size(); ++frame) {
+      const std::uint8_t* const sent = &course.messages[frame * bytes];
+      const std::uint8_t* const decoded = &course.decoder.messages()[frame * bytes];
+      const int wrong =
+          std::equal(sent, sent + bytes, decoded)
+              ? 0
+              : std::inner_product(sent, sent + bytes, decoded, 0, std::plus(),
+                                   [](unsigned a, unsigned b) { return std::popcount(a ^ b); });
       outcome.loss +=
           share * (status[frame].iterations + (wrong > 0 ? 1 + 0.7 * std::log2(wrong) : 0));
       outcome.failure_rate += wrong > 0 ? share : 0;
@@ -168,14 +215,21 @@ class Learner {
     return outcome;
   }
 
-  void run_pair(Course& course, const Lesson& lesson, std::size_t number) const {
-    const std::uint64_t first = (number * lessons.size() + (&lesson - lessons.data())) * frames_;
-    std::vector<float> llrs(frames_ * code_.sent());
+  void send_frames(Course& course, const Lesson& lesson, std::size_t number) const {
+    const std::size_t frames = timetable_.frames;
+    const std::uint64_t first = (number * lessons.size() + (&lesson - lessons.data())) * frames;
+    std::vector<float> llrs(frames * code_.sent());
     course.frames.transmit(course.waterfall_db + lesson.above_db, first, llrs);
-    std::vector<std::uint8_t> messages;
-    for (std::size_t frame = 0; frame < frames_; ++frame) {
-      std::ranges::copy(course.frames.message(first + frame), std::back_inserter(messages));
+    course.decoder.load(std::move(llrs));
+    course.messages.clear();
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+      std::ranges::copy(course.frames.message(first + frame), std::back_inserter(course.messages));
     }
+  }
+
+  void run_pair(Course& course, const Lesson& lesson, std::size_t number) const {
+    const bool has_fresh_frames = number % timetable_.steps_on_same_frames == 0;
+    if (has_fresh_frames) send_frames(course, lesson, number);
     Parameters more = parameters_;
     Parameters less = parameters_;
     course.stray.resize(parameters_.size());
@@ -184,11 +238,11 @@ class Learner {
       more[i] += course.stray[i];
       less[i] -= course.stray[i];
     }
-    const TrialOutcome with_more = decode(more, llrs, messages);
-    course.excess = with_more.loss - decode(less, llrs, messages).loss;
+    const TrialOutcome with_more = decode(course, more);
+    course.excess = with_more.loss - decode(course, less).loss;
     course.mean_square_excess = std::lerp(course.mean_square_excess, course.excess * course.excess,
                                           std::max(1 / static_cast<double>(number + 1), 0.05));
-    if (lesson.above_db > 0) return;
+    if (lesson.above_db > 0 || !has_fresh_frames) return;
     course.waterfall_db +=
         0.2 * waterfall_width_db(code_) * (with_more.failure_rate - training_failure_rate);
   }
@@ -196,8 +250,7 @@ class Learner {
   Code code_;
   DecoderOptions options_;
   Tuning start_;
-  /// Of each trial.
-  std::size_t frames_;
+  Timetable timetable_;
   std::vector<std::size_t> class_of_;
   Parameters parameters_;
   std::vector<Course> courses_;
@@ -205,18 +258,21 @@ class Learner {
 
 }  // namespace
 
-Learned learn(const Code& code, const DecoderOptions& options, int threads, double effort,
-              const std::function<void(double)>& progress) {
-  require_tunable(options, effort);
+Learned learn(const Code& code, const DecoderOptions& options, const Execution& execution,
+              std::optional<double> effort, const std::function<void(double)>& progress) {
+  require_tunable(options, effort.value_or(1));
   if (options.schedule != Schedule::layered)
     throw InputError("only layers have an order and weights to learn");
-  Learner learner(code, options);
-  Workers workers(thread_count(threads));
-  const auto steps = static_cast<std::size_t>(std::ceil(600 * effort));
-  for (std::size_t step = 0; step < steps; ++step) {
-    const double done = static_cast<double>(step) / static_cast<double>(steps);
+  const std::shared_ptr<gpu::Device> device = first_device(make_plan(code, options), execution);
+  const Timetable timetable(
+      code, effort.value_or(device && device->limits().is_gpu ? usual_effort_on_gpu : 1));
+  Learner learner(code, options, timetable);
+  learner.open_courses(device, {.backend = device ? "cpu" : on_host(execution).backend});
+  Workers workers(thread_count(execution.threads));
+  for (std::size_t step = 0; step < timetable.steps; ++step) {
+    const double done = static_cast<double>(step) / static_cast<double>(timetable.steps);
     if (progress) progress(done);
-    learner.step(workers, step, 0.35 * (1.02 - done));
+    learner.step(workers, step, timetable.first_rate * (1.02 - done));
   }
   return learner.result();
 }

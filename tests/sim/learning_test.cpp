@@ -8,6 +8,7 @@
 #include "sim/chain.hpp"
 #include "sim/layer_order.hpp"
 #include "sim/learner.hpp"
+#include "support/backends.hpp"
 #include "support/frames.hpp"
 
 namespace ldpc::sim {
@@ -82,11 +83,22 @@ TEST_F(TuningFile, LearningGainsOnACodeThatShipsWithNothing) {
   const Code code = Code::from_rows(standard.n(), rows).punctured(standard.punctured_positions());
   ASSERT_TRUE(make_plan(code, {}).order.empty());
   const DecoderOptions options = {.iterations = 6};
-  const Learned learned = learn(code, options, 0, 0.1);
-  EXPECT_EQ(format_learned(learned), format_learned(learn(code, options, 1, 0.1)));
+  const Learned learned = learn(code, options, {.backend = "cpu", .threads = 0}, 0.1);
+  EXPECT_EQ(format_learned(learned), format_learned(learn(code, options, {.backend = "cpu"}, 0.1)));
   const Counts before = counts_of(code, options, 2, 10000);
   const Counts after = counts_of(tuned(code, format_learned(learned)), options, 2, 10000);
   EXPECT_LT(after.frame_errors, before.frame_errors * 8 / 10);
+}
+
+TEST(Learned, AGpuLearnsWhatTheCpuDoes) {
+  const test::TestBackend gpu = test::gpu_backends().front();
+  if (gpu.name.empty()) GTEST_SKIP() << "no " << gpu.label << " device";
+  const Code code = Code::named("nr:bg2:z2:r6");
+  const DecoderOptions options = {.iterations = 3};
+  const auto learned_on = [&](const std::string& backend) {
+    return format_learned(learn(code, options, {.backend = backend}, 0.005));
+  };
+  EXPECT_EQ(learned_on(gpu.name), learned_on("cpu"));
 }
 
 TEST(Learned, EveryRowCountOfBothGraphsHasWeightsUnlessAScaleOrOffsetIsGiven) {
