@@ -98,6 +98,8 @@ decode(Job job, GLOBAL const u32* RESTRICT table, GLOBAL const Input* llrs,
       idle += GROUP_FRAMES - count_ones(active);
 #if REFILLS
       if (idle >= IDLE_BEFORE_REFILL && active && has_frames(&group, WAITING(&group))) {
+        // Others may still be reading the seats.
+        BARRIER();
         seating = seat_frames(&group, WAITING(&group), ALL_SEATS & ~active, iteration, counter);
         refill(&decoder, &group, own_fields(active));
         finish_seating(&group, &seating);

@@ -47,13 +47,10 @@ INLINE Seating seat_frames(Group* group, Waiting waiting, u32 free, u32 iteratio
   const bool opens_lot =
       !REFILLS || (count_ones(free) > frames_left(waiting) && waiting.next_lot < lots);
   Seating seating = {free, opens_lot, lots};
-  if (THREAD_INDEX == 0 && seating.opens_lot && lots > BLOCK_COUNT) {
-    seating.drawn = count_round(counter, lots);
-  }
+#if REFILLS
   while (waiting_frame(waiting, count_ones(seating.taken) - 1) >= group->job.frames) {
     seating.taken ^= 0x80000000u >> leading_zeros(seating.taken);
   }
-#if REFILLS
   NO_UNROLL for (u32 place = THREAD_INDEX; place < GROUP_FRAMES; place += THREADS) {
     const Seat seat = {waiting_frame(waiting, count_ones(free & ((1u << place) - 1))), iteration};
     if (free >> place & 1) group->seats[place] = seat;
@@ -62,7 +59,11 @@ INLINE Seating seat_frames(Group* group, Waiting waiting, u32 free, u32 iteratio
   if (THREAD_INDEX == 0) WAITING(group).next_frame = waiting_frame(waiting, count_ones(free));
 #else
   group->first_seated = waiting_frame(waiting, 0);
+  const u32 left = group->job.frames - group->first_seated;
+  if (left < GROUP_FRAMES) seating.taken = (1u << left) - 1;
 #endif
+  if (THREAD_INDEX == 0 && opens_lot && lots > BLOCK_COUNT)
+    seating.drawn = count_round(counter, lots);
   return seating;
 }
 
@@ -106,7 +107,7 @@ INLINE u32 out_of_iterations(const Group* group, u32 active, u32 iteration) {
   const u32 start = iteration - group->job.iterations;
   u32 frames = 0;
   UNROLL for (u32 place = 0; place < GROUP_FRAMES; ++place) {
-    if (active >> place & 1 && group->seats[place].start == start) frames |= 1u << place;
+    if (group->seats[place].start == start) frames |= 1u << place;
   }
-  return frames;
+  return active & frames;
 }

@@ -31,17 +31,19 @@ constexpr double training_failure_rate = 0.25;
 /// can be a fraction of a step.
 constexpr std::size_t most_weights = 64;
 
-/// The plain rule takes coarse steps at high rates. With weights, 5G gains from fine ones on every
-/// channel.
+/// With very coarse steps, no whole offset is the right one. Others are left alone: finer steps
+/// clip sooner, which on 5G gained 0.01 dB and raised the floor by half.
 void refine_steps(Tuning& tuning) {
-  constexpr float fewest_steps_per_llr = 6.5F;
-  const float factor = std::max(fewest_steps_per_llr / tuning.steps_per_llr, 1.0F);
+  constexpr float coarse_steps_per_llr = 3;
+  constexpr float fine_steps_per_llr = 6.5F;
+  if (tuning.steps_per_llr > coarse_steps_per_llr) return;
+  const float factor = fine_steps_per_llr / tuning.steps_per_llr;
   const auto refined = [&](int steps) {
     return static_cast<int>(std::lround(factor * static_cast<float>(steps)));
   };
   tuning.offset = refined(tuning.offset);
   tuning.correction = refined(tuning.correction);
-  tuning.steps_per_llr = std::max(tuning.steps_per_llr, fewest_steps_per_llr);
+  tuning.steps_per_llr = fine_steps_per_llr;
 }
 
 /// A channel to train on, and how far above its waterfall.

@@ -8,7 +8,7 @@
 
 namespace ldpc::sim {
 
-/// What an H100 does for a 5G code in about a minute.
+/// What an H100 does for a 5G code in half a minute.
 inline constexpr double usual_effort_on_gpu = 200;
 
 /// Finds the order of the layers, and then their weights, by evolution strategies on the decoder

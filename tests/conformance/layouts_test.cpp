@@ -56,7 +56,10 @@ class Layouts : public Conformance {
     const Plan plan = make_plan(code, options);
     const auto kernel = gpu::unroll({device->limits(), plan, Variant::automatic, 1}, true);
     if (!device->limits().profile().has_ptx) GTEST_SKIP() << "a word holds one value";
-    ASSERT_TRUE(kernel && kernel->shape.folds == 2);
+    // NVIDIA's OpenCL has too little shared memory to fold a large code.
+    if (GetParam().label != "opencl") {
+      ASSERT_TRUE(kernel && kernel->shape.folds == 2);
+    }
     expect_reference(code, options, {tying_frames(code, 3), uneven_frames(code, 7)}, {},
                      {.batch = 1});
   }
