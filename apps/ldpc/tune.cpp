@@ -115,6 +115,9 @@ void add_tune(Command program) {
     if (settings.threads < 0 || settings.threads > 4096) {
       throw InputError(fmt::format("threads must be from 0 to 4096, not {}", settings.threads));
     }
+    if (settings.backend != "auto" && settings.output.empty()) {
+      throw InputError("--backend needs -o: the other searches run on the CPU");
+    }
     if (settings.table) return print_table(settings);
     if (settings.code.text.empty()) throw InputError("give a CODE, or --table");
     settings.output.empty() ? print_flags(settings) : write_learned(settings);

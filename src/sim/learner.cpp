@@ -31,19 +31,18 @@ constexpr double training_failure_rate = 0.25;
 /// can be a fraction of a step.
 constexpr std::size_t most_weights = 64;
 
-/// With very coarse steps, no whole offset is the right one. Others are left alone: finer steps
-/// clip sooner, which on 5G gained 0.01 dB and raised the floor by half.
+/// With coarser steps, no whole offset is the right one. Finer ones clip sooner: on 5G they gained
+/// 0.01 dB, and raised the floor by half or more.
 void refine_steps(Tuning& tuning) {
-  constexpr float coarse_steps_per_llr = 3;
-  constexpr float fine_steps_per_llr = 6.5F;
-  if (tuning.steps_per_llr > coarse_steps_per_llr) return;
-  const float factor = fine_steps_per_llr / tuning.steps_per_llr;
+  constexpr float fewest_steps_per_llr = 4;
+  if (tuning.steps_per_llr >= fewest_steps_per_llr) return;
+  const float factor = fewest_steps_per_llr / tuning.steps_per_llr;
   const auto refined = [&](int steps) {
     return static_cast<int>(std::lround(factor * static_cast<float>(steps)));
   };
   tuning.offset = refined(tuning.offset);
   tuning.correction = refined(tuning.correction);
-  tuning.steps_per_llr = fine_steps_per_llr;
+  tuning.steps_per_llr = fewest_steps_per_llr;
 }
 
 /// A channel to train on, and how far above its waterfall.
@@ -265,18 +264,22 @@ Learned learn(const Code& code, const DecoderOptions& options, const Execution& 
   require_tunable(options, effort.value_or(1));
   if (options.schedule != Schedule::layered)
     throw InputError("only layers have an order and weights to learn");
-  const std::shared_ptr<gpu::Device> device = first_device(make_plan(code, options), execution);
-  const Timetable timetable(
-      code, effort.value_or(device && device->limits().is_gpu ? usual_effort_on_gpu : 1));
-  Learner learner(code, options, timetable);
-  learner.open_courses(device, {.backend = device ? "cpu" : on_host(execution).backend});
   Workers workers(thread_count(execution.threads));
-  for (std::size_t step = 0; step < timetable.steps; ++step) {
-    const double done = static_cast<double>(step) / static_cast<double>(timetable.steps);
-    if (progress) progress(done);
-    learner.step(workers, step, timetable.first_rate * (1.02 - done));
-  }
-  return learner.result();
+  Learned learned;
+  const auto learn_on = [&](const std::shared_ptr<gpu::Device>& device) {
+    const bool is_gpu = device && device->limits().is_gpu;
+    const Timetable timetable(code, effort.value_or(is_gpu ? usual_effort_on_gpu : 1));
+    Learner learner(code, options, timetable);
+    learner.open_courses(device, {.backend = device ? "cpu" : on_host(execution).backend});
+    for (std::size_t step = 0; step < timetable.steps; ++step) {
+      const double done = static_cast<double>(step) / static_cast<double>(timetable.steps);
+      if (progress) progress(done);
+      learner.step(workers, step, timetable.first_rate * (1.02 - done));
+    }
+    learned = learner.result();
+  };
+  if (!use_device(make_plan(code, options), execution, learn_on)) learn_on(nullptr);
+  return learned;
 }
 
 }  // namespace ldpc::sim

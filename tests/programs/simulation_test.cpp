@@ -262,6 +262,7 @@ TEST_F(Sim, TuneGivesFlagsThatBeatPlainMinSum) {
   expect_error("ldpc tune ft8 --effort 0", "effort");
   expect_error("ldpc tune --table --iterations 5", "no decoder option");
   expect_error("ldpc tune", "CODE");
+  expect_error("ldpc tune ft8 --backend cuda", "needs -o");
 }
 
 }  // namespace

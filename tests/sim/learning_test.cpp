@@ -90,6 +90,16 @@ TEST_F(TuningFile, LearningGainsOnACodeThatShipsWithNothing) {
   EXPECT_LT(after.frame_errors, before.frame_errors * 8 / 10);
 }
 
+TEST_F(TuningFile, SlowAnEffortThatReusesFramesSavesIterationsToo) {
+  const Code code = Code::named("nr:bg2:z16:r12");
+  const DecoderOptions options = {.iterations = 5};
+  const auto iterations_after = [&](double effort) {
+    const Learned learned = learn(code, options, {.backend = "cpu", .threads = 0}, effort);
+    return counts_of(tuned(code, format_learned(learned)), options, 2.5, 200000).iterations;
+  };
+  EXPECT_LT(iterations_after(9), iterations_after(0.001) * 99 / 100);
+}
+
 TEST(Learned, AGpuLearnsWhatTheCpuDoes) {
   const test::TestBackend gpu = test::gpu_backends().front();
   if (gpu.name.empty()) GTEST_SKIP() << "no " << gpu.label << " device";
