@@ -2,23 +2,23 @@
 # One H100 SXM. The rates are from `ldpc_bench decode nr:bg1:z384 --iterations 10 --ebn0 DB`, and the
 # errors from `ldpc_sim` with the same arguments. cuPHY's figures were recorded in a separate run.
 $gigabits << END
-0.5 30.58
-0.75 31.79
-1 39.73
-1.25 46.99
-1.5 53.84
-2 66.22
-2.5 80.64
-3 83.39
+0.5 30.61
+0.75 32.89
+1 41.3
+1.25 49.58
+1.5 56.1
+2 68.23
+2.5 83.47
+3 88.06
 END
 # Eb/N0, frames, frame errors
 $errors << END
-0.5 140 100
-0.6 337 100
-0.7 2021 100
-0.8 51804 100
-0.9 2416640 76
-1 2581120 2
+0.5 100000 68023
+0.6 100000 24247
+0.7 100000 3176
+0.8 100000 124
+0.9 2000000 34
+1 2000000 2
 END
 $one_percent << END
 0.65 0.01

@@ -36,8 +36,8 @@ struct alignas(16) Repeated {
   std::array<std::byte, 16> bytes = {};
 };
 
-/// The check node's constants, from `Numbers`. They are ready to load, since a layer of a small Z
-/// would spend a tenth of its time converting them.
+/// The check node's constants, from `Numbers`. They are ready to load, since each
+/// layer may have its own.
 struct CheckConstants {
   /// In `i16`, in 32768ths.
   Repeated scale = {};
