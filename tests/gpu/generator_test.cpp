@@ -99,6 +99,23 @@ TEST(SlowVerifier, PassesEveryStandardCodeOnEveryKindOfDevice) {
   }
 }
 
+TEST(Verifier, PassesEveryStandardCodeThatFolds) {
+  std::size_t folded = 0;
+  for (const std::string& name : Code::names()) {
+    const Code code = Code::named(name);
+    // The staircase of DVB and ATSC has a gap, and never folds.
+    if (code.circulant_size() <= 128 || code.circulant_size() == 360) continue;
+    const Plan plan = make_plan(code, {});
+    for (const char* target : {"sm_90", "sm_86"}) {
+      const auto kernel =
+          gpu::unroll({gpu::typical_limits(target), plan, Variant::automatic, 1}, true);
+      EXPECT_TRUE(!kernel || passes(*kernel)) << name << " on " << target;
+      folded += kernel && kernel->shape.folds == 2 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(folded, 40);
+}
+
 TEST(KernelSource, HoldsOnlyTheHeadersThatItUses) {
   const auto holds = [](const char* target, Rule rule, const char* function) {
     const Plan plan = make_plan(Code::named("wifi:648:1/2"), {.rule = rule});

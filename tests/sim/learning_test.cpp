@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "ldpc/ldpc.hpp"
+#include "plan/nr_family.hpp"
 #include "sim/chain.hpp"
 #include "sim/layer_order.hpp"
 #include "sim/learner.hpp"
@@ -123,6 +124,18 @@ TEST(Learned, EveryRowCountOfBothGraphsHasWeightsUnlessAScaleOrOffsetIsGiven) {
       }
     }
   }
+}
+
+TEST(Learned, TheMarginFallsWithTheCirculantSizeInAReceiverToo) {
+  const NrFamily family({});
+  // Graph 1 has 6.5 steps in an LLR unit.
+  for (const auto& [z, steps] : {std::pair{30U, 17}, {32U, 13}, {64U, 10}, {128U, 7}, {384U, 4}}) {
+    const NrShape shape{nr_bg1, z, nr_bg1.rows, false};
+    EXPECT_EQ(make_plan(nr_code(nr_bg1, z, shape.rows), {}).numbers.margin, steps) << z;
+    EXPECT_EQ(family.lifted(shape, 0).numbers.margin, steps) << z;
+  }
+  EXPECT_EQ(make_plan(Code::named("nr:bg1:z384:r5"), {}).numbers.margin, 0);
+  EXPECT_GT(make_plan(Code::named("nr:bg1:z384:r6"), {}).numbers.margin, 0);
 }
 
 // A codeword as output needs every bit, and so has every check tested.
