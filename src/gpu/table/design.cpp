@@ -28,11 +28,12 @@ std::string definitions_for_rounds(const Needs& needs) {
          define("ROUND_DEGREE", needs.edges_by_degree.rbegin()->first);
 }
 
-/// Whether the seats of finished frames go to new ones. With few seats it costs more than it saves.
+/// Whether the seats of finished frames go to new ones. With few seats it costs more than it saves,
+/// and in a mix the next frame may be of another code.
 bool refills(const Request& request, const Shape& shape) {
   constexpr std::size_t fewest_packs = 4;
   return request.plan.early_stop && shape.packs >= fewest_packs && request.limits.is_gpu &&
-         !request.is_brief;
+         !request.is_brief && !request.mixes_codes;
 }
 
 Design table_design(const Request& request, const Needs& needs, const TableShape& shape) {

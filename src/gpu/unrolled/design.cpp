@@ -36,7 +36,6 @@ bool would_fold(const Request& request) {
                                  layer.circulants.end();
   };
   return request.batch > 0 && request.batch <= request.limits.units &&
-
          frames_per_word(request.limits, plan) == 2 && !plan.stops_by_frame && graph.z % 2 == 0 &&
          graph.z > warp_threads * schedulers_per_unit &&
          std::ranges::all_of(graph.layers, is_plain);
